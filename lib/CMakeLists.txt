@@ -1,0 +1,11 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/lib/(cli|python)/[^/]*$")
+
+add_library(stripehmm ${sources} ${STRIPEHMM_SIMD_OBJECTS})
+add_library(stripehmm::stripehmm ALIAS stripehmm)
+stripehmm_set_flags(stripehmm)
+stripehmm_use_internals(stripehmm)
+target_include_directories(stripehmm PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(stripehmm PRIVATE Threads::Threads ZLIB::ZLIB fmt::fmt)

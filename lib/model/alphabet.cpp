@@ -29,8 +29,8 @@ constexpr CodeTable nucleic_codes = make_code_table(Alphabet::dna, "UTXNIA");
 // What each code after the plain letters stands for.
 constexpr std::array<std::string_view, 7> amino_sets = {
     "DN", "IL", "EQ", "K", "C", "ACDEFGHIKLMNPQRSTVWY", ""};
-constexpr std::array<std::string_view, 12> nucleic_sets = {
-    "AG", "CT", "AC", "GT", "CG", "AT", "ACT", "CGT", "ACG", "AGT", "ACGT", ""};
+constexpr std::array<std::string_view, 12> nucleic_sets = {"AG",  "CT",  "AC",  "GT",  "CG",   "AT",
+                                                           "ACT", "CGT", "ACG", "AGT", "ACGT", ""};
 
 constexpr std::array<double, 20> amino_background = {
     .0787945, .0151600, .0535222, .0668298, .0397062, .0695071, .0229198,
@@ -78,10 +78,20 @@ std::vector<Code> encode(Alphabet alphabet, std::string_view text) {
   return residues;
 }
 
+void validate(Alphabet alphabet, Residues residues) {
+  Code largest = 0;
+  for (const Code code : residues) largest = std::max(largest, code);
+  if (largest >= code_count(alphabet)) {
+    throw Error(fmt::format("{} is not a code of the {} alphabet; encode() makes codes from text",
+                            largest, name(alphabet)));
+  }
+}
+
 std::string to_text(Alphabet alphabet, Residues residues) {
+  validate(alphabet, residues);
   std::string text(residues.size(), ' ');
   std::transform(residues.begin(), residues.end(), text.begin(),
-                 [&](Code code) { return symbols(alphabet).at(code); });
+                 [&](Code code) { return symbols(alphabet)[code]; });
   return text;
 }
 

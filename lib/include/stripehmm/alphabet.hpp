@@ -50,6 +50,9 @@ STRIPEHMM_API std::span<const double> standard_background(Alphabet alphabet);
 /// Throws Error, naming the position, at a character that is no residue.
 STRIPEHMM_API std::vector<Code> encode(Alphabet alphabet, std::string_view text);
 
+/// Throws Error if `residues` has a code that the alphabet lacks.
+STRIPEHMM_API void validate(Alphabet alphabet, Residues residues);
+
 STRIPEHMM_API std::string to_text(Alphabet alphabet, Residues residues);
 
 /// The other strand of DNA or RNA.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <limits>
 #include <vector>
 
 #include "stripehmm/grid.hpp"
@@ -20,6 +22,14 @@ struct SpecialStates {
 /// this hit, and a Backward one those that will have another. The silent path B, D_1..D_M, E is in
 /// `log_odds` and in no cell.
 struct Matrix {
+  Matrix() = default;
+  /// Every cell of the core starts at -inf.
+  Matrix(std::size_t L, std::size_t M)
+      : match(L + 1, M + 1, -std::numeric_limits<double>::infinity()),
+        insert(match),
+        deletion(match),
+        special(L + 1) {}
+
   Grid<double> match, insert, deletion;  ///< [0..L][0..M]
   std::vector<SpecialStates> special;    ///< [0..L]
   double log_odds = 0;

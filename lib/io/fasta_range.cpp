@@ -1,0 +1,46 @@
+#include "io/fasta_range.hpp"
+
+#include <array>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "io/text_stream.hpp"
+#include "stripehmm/error.hpp"
+
+namespace stripehmm::detail {
+namespace {
+
+// The first offset from `offset` on of a `>` that starts a line, else `size`.
+std::uint64_t next_header(const Source& source, std::uint64_t offset, std::uint64_t size) {
+  if (offset == 0 || offset >= size) return std::min(offset, size);
+  const auto bytes = open_range(source, {--offset, size});
+  std::array<char, 16384> chunk{};
+  bool line_start = false;
+  while (const std::size_t count = bytes->read(chunk)) {
+    for (const char symbol : std::string_view(chunk.data(), count)) {
+      if (line_start && symbol == '>') return offset;
+      line_start = symbol == '\n' || symbol == '\r';
+      ++offset;
+    }
+  }
+  return size;
+}
+
+}  // namespace
+
+ByteRange align_to_records(const Source& source, ByteRange range) {
+  const auto refusal = [&] {
+    return Error(source.name() + ": only a plain FASTA file can be read by byte range");
+  };
+  if (source.text() || source.is_standard_input()) throw refusal();
+  std::error_code error;
+  const std::uint64_t size = std::filesystem::file_size(source.path(), error);
+  if (error) throw Error(source.name() + ": cannot read by byte range: " + error.message());
+  TextStream start(open_range(source, {0, size}), source.name(),
+                   [](std::string_view) { return std::string(); });
+  if (start.skip_filler(";#") && !start.text().starts_with('>')) throw refusal();
+  return {next_header(source, range.begin, size), next_header(source, range.end, size)};
+}
+
+}  // namespace stripehmm::detail

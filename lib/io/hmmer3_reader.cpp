@@ -1,0 +1,184 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <span>
+
+#include "io/distribution.hpp"
+#include "io/hmmer_header.hpp"
+
+namespace stripehmm::detail {
+namespace {
+
+// A value v stands for exp(-v), and `*` for 0.
+double read_probability(Fields& fields) {
+  constexpr std::string_view what = "a probability (as -ln p, or \"*\")";
+  const std::string_view rest = fields.rest();
+  const char* const end = rest.data() + rest.size();
+  double value = 0;
+  const auto [after, error] = std::from_chars(rest.data(), end, value);
+  if (error == std::errc{} && value >= 0 && (after == end || is_blank(*after))) {
+    fields.skip(after - rest.data());
+    return std::exp(-value);
+  }
+  const std::string_view word = fields.word(what);
+  if (word != "*") fields.fail(what, word);
+  return 0;
+}
+
+void read_probabilities(Fields& fields, std::span<double> values) {
+  for (double& value : values) value = read_probability(fields);
+}
+
+class Hmmer3Parser {
+ public:
+  Hmmer3Parser(Lines& lines, char version) : lines_(lines), version_(version) {}
+
+  Profile parse() && {
+    header_ = read_hmmer_header(
+        lines_, profile_, [this](std::string_view tag, Fields& fields) { read_tag(tag, fields); });
+    if (statistics_seen_ == 0b111) {
+      profile_.calibration = calibration_;
+    } else if (statistics_seen_ != 0) {
+      lines_.place.fail("the header needs all three STATS lines, or none");
+    }
+    // Tables grow as nodes come, so a false LENG allocates nothing.
+    const std::size_t letters = letter_count(profile_.alphabet);
+    profile_.match = profile_.insert = Grid<double>(0, letters);
+    profile_.match.add_row();
+
+    Fields fields = next_fields(lines_);
+    if (fields.rest().starts_with("COMPO")) {
+      fields.word("COMPO");
+      profile_.composition.resize(letters);
+      read_probabilities(fields, profile_.composition);
+      fields.require_end();
+      fields = next_fields(lines_);
+    }
+    read_inserts(fields);
+    read_transitions(0);
+    for (std::size_t k = 1; k <= header_.length; ++k) {
+      read_match(k);
+      read_inserts(next_fields(lines_));
+      read_transitions(k);
+    }
+    read_terminator(lines_, header_.length);
+    return std::move(profile_);
+  }
+
+ private:
+  void read_tag(std::string_view tag, Fields& fields) {
+    std::string_view rest = fields.rest();
+    if (tag == "CKSUM") profile_.annotation.checksum = to_number<std::uint64_t>(take_word(rest));
+    if (tag == "MAXL") profile_.annotation.max_length = to_number<std::uint64_t>(take_word(rest));
+    if (tag == "SWENTRY") profile_.swentry = fields.number<double>("a probability");
+    if (tag == "SWEXIT") profile_.swexit = fields.number<double>("a number");
+    if (tag == "STATS") read_statistics(fields);
+    if (profile_.swentry.value_or(0) < 0 || profile_.swentry > 1 ||
+        profile_.swexit.value_or(0) < 0) {
+      lines_.place.fail(fmt::format("{} is out of range", tag));
+    }
+  }
+
+  void read_statistics(Fields& fields) {
+    const std::string_view mode = fields.word("LOCAL");
+    if (!equal_in_any_case(mode, "LOCAL")) fields.fail("LOCAL", mode);
+    const std::string_view stage = fields.word("a stage");
+    const auto names = version_ == 'a' ? std::array{"VMU", "VLAMBDA", "FTAU"}
+                                       : std::array{"MSV", "VITERBI", "FORWARD"};
+    const auto index =
+        std::ranges::find_if(names, [&](auto known) { return equal_in_any_case(stage, known); }) -
+        names.begin();
+    if (index == 3) fields.fail(fmt::format("{}, {} or {}", names[0], names[1], names[2]), stage);
+    statistics_seen_ |= 1U << index;
+
+    auto& [msv, viterbi, forward] = calibration_;
+    if (version_ != 'a') {
+      ScoreDistribution& distribution = *std::array{&msv, &viterbi, &forward}[index];
+      distribution.location = fields.number<double>("a location");
+      distribution.lambda = read_lambda(fields);
+    } else if (index == 0) {
+      msv.location = viterbi.location = fields.number<double>("a location");
+    } else if (index == 1) {
+      msv.lambda = viterbi.lambda = forward.lambda = read_lambda(fields);
+    } else {
+      forward.location = fields.number<double>("a location");
+    }
+  }
+
+  double read_lambda(Fields& fields) const {
+    const auto lambda = fields.number<double>("lambda");
+    if (lambda <= 0) lines_.place.fail("lambda must be positive");
+    return lambda;
+  }
+
+  void read_match(std::size_t k) {
+    Fields fields = start_node(lines_, k, header_.length);
+    const std::span<double> row = profile_.match.add_row();
+    read_probabilities(fields, row);
+
+    Annotation& annotation = profile_.annotation;
+    const std::string_view map = fields.word("the MAP column");
+    if (header_.map) annotation.map.push_back(to_number<std::uint64_t>(map).value_or(0));
+    const auto read_column = [&](bool used, std::string& column) {
+      const char symbol = fields.word("an annotation column").front();
+      if (used) column += symbol;
+    };
+    if (version_ >= 'e') read_column(header_.consensus, annotation.consensus);
+    read_column(header_.reference, annotation.reference);
+    if (version_ >= 'f') read_column(header_.mask, annotation.mask);
+    read_column(header_.structure, annotation.structure);
+    fields.require_end();
+    require_sum(k, "match emissions", sum_of(row));
+  }
+
+  // Nearly every insert line repeats the one before, and they hold 40% of a file's numbers.
+  void read_inserts(Fields fields) {
+    const std::span<double> row = profile_.insert.add_row();
+    if (fields.rest() == last_inserts_) {
+      std::ranges::copy(profile_.insert[profile_.insert.rows() - 2], row.begin());
+      return;
+    }
+    last_inserts_ = fields.rest();
+    read_probabilities(fields, row);
+    fields.require_end();
+  }
+
+  void read_transitions(std::size_t k) {
+    Fields fields = next_fields(lines_);
+    Transitions t;
+    for (double* value : {&t.mm, &t.mi, &t.md, &t.im, &t.ii, &t.dm, &t.dd}) {
+      *value = read_probability(fields);
+    }
+    fields.require_end();
+    // No score uses node M's transitions, or those out of a state that nothing enters.
+    if (k < header_.length) {
+      require_sum(k, "match transitions", t.mm + t.mi + t.md);
+      if (k > 0 && t.mi > 0) require_sum(k, "insert transitions", t.im + t.ii);
+      if (delete_entered_) require_sum(k, "delete transitions", t.dm + t.dd);
+    }
+    delete_entered_ = t.md > 0 || (delete_entered_ && t.dd > 0);
+    profile_.transitions.push_back(t);
+  }
+
+  void require_sum(std::size_t k, std::string_view what, double sum) const {
+    if (near_one(sum)) return;
+    lines_.place.fail(fmt::format("the {} of node {} sum to {:.4g}, not 1", what, k, sum));
+  }
+
+  Lines& lines_;
+  const char version_;
+  Profile profile_;
+  HmmerHeader header_;
+  Calibration calibration_;
+  unsigned statistics_seen_ = 0;
+  std::string_view last_inserts_;
+  bool delete_entered_ = false;
+};
+
+}  // namespace
+
+Profile read_hmmer3(Lines& lines, char version) { return Hmmer3Parser(lines, version).parse(); }
+
+}  // namespace stripehmm::detail

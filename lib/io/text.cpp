@@ -1,0 +1,90 @@
+#include "io/text.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <utility>
+
+#include "stripehmm/error.hpp"
+#include "stripehmm/limits.hpp"
+
+namespace stripehmm::detail {
+
+bool equal_in_any_case(std::string_view a, std::string_view b) {
+  const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
+  return std::ranges::equal(a, b, {}, lower, lower);
+}
+
+std::uint64_t count_line_ends(std::string_view text) {
+  // Byte-wide counters vectorise several times better than std::count's.
+  constexpr std::size_t stride = 240;
+  std::uint64_t total = 0;
+  for (; text.size() >= stride; text.remove_prefix(stride)) {
+    std::uint8_t count = 0;
+    for (std::size_t n = 0; n < stride; ++n) count += text[n] == '\n' ? 1 : 0;
+    total += count;
+  }
+  return total + std::count(text.begin(), text.end(), '\n');
+}
+
+std::string replace_blanks(std::string_view text, char filler) {
+  std::string result(text);
+  std::replace_if(result.begin(), result.end(), is_blank, filler);
+  return result;
+}
+
+std::string quoted(std::string_view text) {
+  constexpr std::size_t longest = 120;
+  std::string result = "\"";
+  for (const char symbol : text.substr(0, longest)) {
+    const auto byte = static_cast<unsigned char>(symbol);
+    result += byte < ' ' || byte > '~' ? fmt::format("\\x{:02x}", byte) : std::string(1, symbol);
+  }
+  return result + (text.size() > longest ? "...\"" : "\"");
+}
+
+std::string describe_format(std::string_view text) {
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 13> formats = {{
+      {">", "FASTA; are the files in the right order?"},
+      {"@", "FASTQ; are the files in the right order?"},
+      {"HMMER", "a profile; are the files in the right order?"},
+      {"[", "a profile; are the files in the right order?"},
+      {"\xe8\xed\xed", "a pressed HMMER file; give the text file that it was made from"},
+      {"\xba\xed\xed\xe8", "a pressed HMMER file; give the text file that it was made from"},
+      {"BZh", "bzip2; unpack it, or pipe it in"},
+      {"\xfd\x37zXZ", "xz; unpack it, or pipe it in"},
+      {"\x28\xb5\x2f\xfd", "zstd; unpack it, or pipe it in"},
+      {"PK\x03\x04", "a zip archive or an office document"},
+      {"{\\rtf", "rich text; save it as plain text"},
+      {"LOCUS ", "GenBank; convert it to FASTA"},
+      {"<", "a web page or XML"},
+  }};
+  for (const auto& [magic, description] : formats) {
+    if (text.starts_with(magic)) return fmt::format(". This looks like {}", description);
+  }
+  return {};
+}
+
+std::string Place::message(std::string_view cause) const {
+  if (record.empty()) return fmt::format("{}: line {}: {}", file, line, cause);
+  return fmt::format("{}: line {}: {} {}: {}", file, line, kind, quoted(record), cause);
+}
+
+void Place::fail(std::string_view cause) const { throw Error(message(cause)); }
+
+std::string_view Lines::next() {
+  while (!text_.empty()) {
+    const std::size_t before = text_.size();
+    std::string_view line = take_line(text_);
+    mid_line_ = line.size() == before;
+    ++place.line;
+    if (line.size() > max_line_length) {
+      place.fail(fmt::format("the line is longer than the limit of {} bytes", max_line_length));
+    }
+    line = trim(line);
+    if (!line.empty() && line.front() != '#') return line;
+  }
+  return {};
+}
+
+}  // namespace stripehmm::detail

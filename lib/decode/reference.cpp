@@ -1,0 +1,154 @@
+#include "decode/reference.hpp"
+
+#include <cmath>
+
+#include "decode/logs.hpp"
+#include "decode/silent.hpp"
+#include "stripehmm/reference.hpp"
+
+namespace stripehmm::decode::reference {
+namespace {
+
+using std::log;
+
+Matrix fill(const Target& target, Algorithm algorithm) {
+  return stripehmm::reference::matrix(target.model, target.given, algorithm, target.target_length);
+}
+
+/// Forward and Backward of one target.
+struct Both {
+  explicit Both(const Target& target)
+      : f(fill(target, Algorithm::forward)), b(fill(target, Algorithm::backward)) {}
+
+  /// The posterior of the paths that have this log odds.
+  double posterior(double log_odds) const { return share(log_odds, f.log_odds); }
+
+  Matrix f, b;
+};
+
+Posteriors posteriors(const Target& target, const Both& both) {
+  const auto& [f, b] = both;
+  const std::size_t L = target.length(), M = target.model.length();
+  const auto posterior = [&](double x) { return static_cast<float>(both.posterior(x)); };
+  Posteriors result{{f.log_odds, std::vector<ResiduePosterior>(L + 1)},
+                    Grid<float>(L + 1, M + 1),
+                    Grid<float>(L + 1, M + 1)};
+  for (std::size_t i = 1; i <= L; ++i) {
+    const SpecialStates &before = f.special[i - 1], &after = b.special[i];
+    const double odds = target.model.flank[target[i]];
+    result.residues[i] = {.n = posterior(before.n + log(target.flanks.nn * odds) + after.n),
+                          .j = posterior(before.j + log(target.flanks.jj * odds) + after.j),
+                          .c = posterior(before.c + log(target.flanks.cc * odds) + after.c),
+                          .begin = posterior(before.b + b.special[i - 1].b),
+                          .end = posterior(f.special[i].e + after.e)};
+    for (std::size_t k = 1; k <= M; ++k) {
+      result.match[i][k] = posterior(f.match[i][k] + b.match[i][k]);
+      result.insert[i][k] = posterior(f.insert[i][k] + b.insert[i][k]);
+    }
+  }
+  SilentPaths(target).add_posteriors(f.log_odds, result.residues);
+  return result;
+}
+
+/// Counts the emission of x_i at node k, the transitions into it, and what follows it silently.
+void count_cell(const Target& target, const Both& both, std::size_t i, std::size_t k, double weight,
+                Tally& tally) {
+  const auto& [f, b] = both;
+  const Model& model = target.model;
+  const auto count = [&](double log_odds) { return weight * both.posterior(log_odds); };
+  const Code x = target[i];
+
+  const double to_match = log(model.match[k][x]) + b.match[i][k];
+  tally.match[x][k] += count(f.match[i][k] + b.match[i][k]);
+  tally.first_match[k] += count(f.special[i - 1].b + target.routes.entry[k].total + to_match);
+  tally.last_match[k] += count(f.match[i][k] + target.routes.exit[k].total + b.special[i].e);
+  if (k > 1) {
+    const Transitions& t = model.transitions[k - 1];
+    Transitions& counts = tally.transitions[k - 1];
+    counts.mm += count(f.match[i - 1][k - 1] + log(t.mm) + to_match);
+    counts.im += count(f.insert[i - 1][k - 1] + log(t.im) + to_match);
+    counts.dm += count(f.deletion[i - 1][k - 1] + log(t.dm) + to_match);
+    counts.md += count(f.match[i][k - 1] + log(t.md) + b.deletion[i][k]);
+    counts.dd += count(f.deletion[i][k - 1] + log(t.dd) + b.deletion[i][k]);
+  }
+  if (k < model.length()) {
+    const Transitions& t = model.transitions[k];
+    const double to_insert = log(model.insert_odds(k, x)) + b.insert[i][k];
+    tally.insert[x][k] += count(f.insert[i][k] + b.insert[i][k]);
+    tally.transitions[k].mi += count(f.match[i - 1][k] + log(t.mi) + to_insert);
+    tally.transitions[k].ii += count(f.insert[i - 1][k] + log(t.ii) + to_insert);
+  }
+}
+
+/// A Forward or Viterbi matrix as the choosers read it.
+class MatrixRows {
+ public:
+  static constexpr bool logarithmic = true;
+
+  struct Row {
+    const Matrix& matrix;
+    std::size_t i;
+
+    double match(std::size_t k) const { return matrix.match[i][k]; }
+    double insert(std::size_t k) const { return matrix.insert[i][k]; }
+    double deletion(std::size_t k) const { return matrix.deletion[i][k]; }
+    double begin() const { return matrix.special[i].b; }
+  };
+
+  MatrixRows(const Target& target, Algorithm algorithm)
+      : matrix_(fill(target, algorithm)), flanks_(target.length() + 1) {
+    const Flanks& t = target.flanks;
+    const auto first = [](double a, double b) { return share(a, log_add(a, b)); };
+    for (std::size_t i = 1; i <= target.length(); ++i) {
+      const SpecialStates &before = matrix_.special[i - 1], &now = matrix_.special[i];
+      const double odds = target.model.flank[target[i]];
+      flanks_[i] = {first(before.c + log(t.cc * odds), now.e + log(t.ec)),
+                    first(before.j + log(t.jj * odds), now.e + log(t.ej)),
+                    first(now.n + log(t.nb), now.j + log(t.jb))};
+    }
+    core_log_odds_ = matrix_.special.back().c + log(t.ct);
+  }
+
+  Row row(std::size_t i) const { return {matrix_, i}; }
+  const FlankOptions& flanks(std::size_t i) const { return flanks_[i]; }
+  double core_log_odds() const { return core_log_odds_; }
+
+ private:
+  Matrix matrix_;
+  std::vector<FlankOptions> flanks_;
+  double core_log_odds_;
+};
+
+}  // namespace
+
+Posteriors posteriors(const Target& target) { return posteriors(target, Both(target)); }
+
+double add_counts(const Target& target, double weight, Tally& tally) {
+  const Both both(target);
+  if (both.f.log_odds == log_zero) return log_zero;
+  double later_hits = 0;
+  for (std::size_t i = 1; i <= target.length(); ++i) {
+    for (std::size_t k = 1; k <= target.model.length(); ++k) {
+      count_cell(target, both, i, k, weight, tally);
+    }
+    later_hits += both.posterior(both.f.special[i].j + log(target.flanks.jb) + both.b.special[i].b);
+  }
+  tally.add_flanks(target, posteriors(target, both), later_hits, weight);
+  return both.f.log_odds;
+}
+
+ViterbiPath viterbi_path(const Target& target) {
+  MatrixRows rows(target, Algorithm::viterbi);
+  return best_path(rows, target,
+                   node_weights(target.model, target.routes, Algorithm::viterbi, true),
+                   rows.core_log_odds());
+}
+
+double sample_paths(const Target& target, const Draws& draws) {
+  MatrixRows rows(target, Algorithm::forward);
+  return draw_paths(rows, target,
+                    node_weights(target.model, target.routes, Algorithm::forward, true),
+                    rows.core_log_odds(), draws);
+}
+
+}  // namespace stripehmm::decode::reference

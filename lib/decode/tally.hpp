@@ -1,0 +1,36 @@
+// Expected counts as a matrix gives them: by code, and with the wings still retracted.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "decode/target.hpp"
+#include "stripehmm/counts.hpp"
+
+namespace stripehmm::decode {
+
+/// sum += weight * term, field by field.
+void add_scaled(Transitions& sum, const Transitions& term, double weight);
+void add_scaled(Flanks& sum, const Flanks& term, double weight);
+
+struct Tally {
+  explicit Tally(const Model& model);
+
+  /// Adds all that happens outside the core of one possible sequence, and its silent paths.
+  /// `posteriors` includes those paths; `later_hits` is the expected number of times that J->B is
+  /// taken.
+  void add_flanks(const Target& target, const HitPosteriors& posteriors, double later_hits,
+                  double weight);
+
+  /// Splits codes into letters and retracted routes into their parts, and adds the result.
+  void add_to(const Model& model, const Routes& routes, Counts& counts) const;
+
+  Grid<double> match, insert;   ///< [code][0..M]
+  std::vector<double> n, j, c;  ///< [code]
+  /// [0..M], between the first and the last match of a hit.
+  std::vector<Transitions> transitions;
+  std::vector<double> first_match, last_match;  ///< [0..M]
+  double sequences = 0, silent = 0, j_to_b = 0;
+};
+
+}  // namespace stripehmm::decode

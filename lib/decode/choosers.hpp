@@ -194,7 +194,6 @@ class RandomChooser : public WeighingChooser<Rows, RandomChooser<Rows>> {
       for (double& weight : weights) weight = share(weight, heaviest);
     }
     double sum = weights[0];
-#pragma GCC unroll 4
     for (std::size_t n = 1; n < weights.size(); ++n) weights[n] = sum += weights[n];
   }
 

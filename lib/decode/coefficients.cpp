@@ -9,7 +9,6 @@
 
 #include "decode/columns.hpp"
 #include "decode/logs.hpp"
-#include "decode/target.hpp"
 #include "stripehmm/error.hpp"
 #include "support/pipeline.hpp"
 
@@ -35,7 +34,7 @@ class NodeSweep::Columns {
     std::vector<Residues> scored;
     std::size_t residue_count = 0;
     for (const Residues residues : sequences) {
-      require_codes(model_.alphabet, residues);
+      validate(model_.alphabet, residues);
       scored.push_back(model_.scored_part(residues));
       log_background_.push_back(model_.to_score(0, scored.back()).log_prob);
       residue_count += residues.size();

@@ -21,7 +21,9 @@ Counts::Counts(Alphabet counted, std::size_t length)
       c_emissions(match.columns()),
       transitions(length + 1),
       entry(length + 1),
-      exit(length + 1) {}
+      exit(entry),
+      wing_entry(entry),
+      wing_exit(entry) {}
 
 void Counts::add(const Counts& other, double weight) {
   if (match.rows() != other.match.rows() || match.columns() != other.match.columns()) {
@@ -34,6 +36,8 @@ void Counts::add(const Counts& other, double weight) {
   add_scaled(c_emissions, other.c_emissions, weight);
   add_scaled(entry, other.entry, weight);
   add_scaled(exit, other.exit, weight);
+  add_scaled(wing_entry, other.wing_entry, weight);
+  add_scaled(wing_exit, other.wing_exit, weight);
   for (std::size_t k = 0; k < transitions.size(); ++k) {
     decode::add_scaled(transitions[k], other.transitions[k], weight);
   }

@@ -13,22 +13,13 @@
 
 namespace stripehmm {
 
-void decode::require_codes(Alphabet alphabet, Residues residues) {
-  Code largest = 0;
-  for (const Code x : residues) largest = std::max(largest, x);
-  if (largest < code_count(alphabet)) return;
-  throw Error(fmt::format("residue {} has code {}, which is outside the {} alphabet",
-                          std::ranges::find(residues, largest) - residues.begin() + 1, largest,
-                          name(alphabet)));
-}
-
 namespace {
 
 using namespace decode;
 
 Target make_target(const Model& model, const Routes& routes, Residues residues,
                    const DecodeOptions& options) {
-  require_codes(model.alphabet, residues);
+  validate(model.alphabet, residues);
   const Residues scored = model.scored_part(residues);
   const std::size_t length = options.target_length.value_or(scored.size());
   return {model, routes, residues, scored, length, model.flanks(length)};
@@ -45,6 +36,16 @@ Posteriors posteriors(const PreparedProfile& profile, Residues residues, Workspa
                       const DecodeOptions& options) {
   const Routes routes(profile.model());
   return decode::reference::posteriors(make_target(profile.model(), routes, residues, options));
+}
+
+HitPosteriors visit_posteriors(const PreparedProfile& profile, Residues residues,
+                               const PosteriorRow& take, Workspace& workspace,
+                               const DecodeOptions& options) {
+  Posteriors all = posteriors(profile, residues, workspace, options);
+  for (std::size_t i = 1; i < all.match.rows() && all.log_odds > log_zero; ++i) {
+    take(i, all.match[i], all.insert[i]);
+  }
+  return all;
 }
 
 ViterbiPath viterbi_path(const PreparedProfile& profile, Residues residues, Workspace&,

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "decode/logs.hpp"
-#include "decode/target.hpp"
 
 namespace stripehmm {
 namespace {
@@ -66,7 +65,7 @@ Random::Random(std::uint32_t seed) : state_(mix({seed, 87654321, 12345678})) {
 
 double path_log_odds(const Model& model, Residues residues, const Path& path,
                      std::optional<std::size_t> target_length) {
-  decode::require_codes(model.alphabet, residues);
+  validate(model.alphabet, residues);
   residues = model.scored_part(residues);
   const Flanks flanks = model.flanks(target_length.value_or(residues.size()));
   if (path.hits.empty()) return log_zero;

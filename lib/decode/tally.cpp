@@ -65,6 +65,7 @@ void add_entries(const Tally& tally, const Routes& routes, Counts& counts) {
     Transitions& before = counts.transitions[k - 1];
     (k == 1 ? before.mm : before.dm) += by_wing;
     (k == 1 ? before.md : before.dd) += through;
+    counts.wing_entry[k] += by_wing;
     through += by_wing;
   }
 }
@@ -80,8 +81,10 @@ void add_exits(const Tally& tally, const Routes& routes, Counts& counts) {
     counts.exit[k] += leaving + tally.last_match[k] * share(route.direct, route.total);
     counts.transitions[k].dd += through - leaving;
     counts.transitions[k].md += by_wing;
+    counts.wing_exit[k] += by_wing;
     through = through - leaving + by_wing;
   }
+  counts.wing_exit.back() += tally.last_match.back();
 }
 
 double sum(const std::vector<double>& values) {

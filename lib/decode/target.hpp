@@ -21,7 +21,4 @@ struct Target {
   Code operator[](std::size_t i) const { return residues[i - 1]; }
 };
 
-/// Throws Error at a code outside the alphabet.
-void require_codes(Alphabet alphabet, Residues residues);
-
 }  // namespace stripehmm::decode

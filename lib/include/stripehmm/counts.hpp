@@ -30,6 +30,9 @@ struct STRIPEHMM_API Counts {
   std::vector<Transitions> transitions;
   /// [0..M]: direct entry into M_k, and direct exit from node k < M.
   std::vector<double> entry, exit;
+  /// [0..M]: M_k is a hit's first match, or its last, and the route between it and B, or E, is the
+  /// ordinary one. These routes are in `transitions` too.
+  std::vector<double> wing_entry, wing_exit;
   Flanks flanks{.nb = 0, .ec = 0, .jb = 0, .ct = 0};
 
   /// M, the number of nodes.

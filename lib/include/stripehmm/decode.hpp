@@ -7,7 +7,9 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "stripehmm/alphabet.hpp"
@@ -43,6 +45,16 @@ struct HitPosteriors {
 /// Where hits begin and end, in O(M + L) memory.
 STRIPEHMM_API HitPosteriors hit_posteriors(const PreparedProfile& profile, Residues residues,
                                            Workspace& workspace, const DecodeOptions& options = {});
+
+/// Gets, for k = 0..M, the probability that M_k emits residue i, and that I_k does.
+using PosteriorRow =
+    std::function<void(std::size_t i, std::span<const float> match, std::span<const float> insert)>;
+
+/// Hands over the rows i = 1..L in order, without keeping them; none for an impossible sequence.
+/// `take` must not use `workspace`.
+STRIPEHMM_API HitPosteriors visit_posteriors(const PreparedProfile& profile, Residues residues,
+                                             const PosteriorRow& take, Workspace& workspace,
+                                             const DecodeOptions& options = {});
 
 struct Posteriors : HitPosteriors {
   /// [0..L][0..M]: that M_k, or I_k, emits residue i. Row 0 and column 0 are zero.

@@ -1,0 +1,186 @@
+// The SSV, MSV and Viterbi filters of Eddy (2011), PLoS Comput Biol 7:e1002195, on the striped
+// layout of Farrar (2007). Each gives exactly the integers of its scalar reference.
+#include "simd/filter_kernels.hpp"
+
+#include "simd/integer_primitives.hpp"
+
+namespace stripehmm::simd::STRIPEHMM_ISA {
+namespace {
+
+using integer::any_above;
+using integer::largest;
+using integer::reinterpret;
+using integer::shift_in;
+using xsimd::max;
+using xsimd::sadd;
+
+using Bytes = Batch<std::uint8_t>;
+using SignedBytes = Batch<std::int8_t>;
+using Words = Batch<std::int16_t>;
+
+/// A row must fit in the registers, and its scores for 20 residues in 32 kB of cache.
+constexpr std::size_t max_ssv_vectors = this_isa == Isa::sse || this_isa == Isa::avx2 ? 13 : 20;
+
+// SSV: W_k = max(0, W'_(k-1) + w_k(x_i)), and each lane's largest W.
+//
+// A cell holds W - 128, so the floor is free. The maximum is unsigned, since SSE2 has no other: it
+// is right for W < 128, and no W gets past that without being seen within one step of it.
+template <std::size_t Q>
+std::size_t ssv_in_registers(const SsvStrip& strip) {
+  constexpr std::size_t V = Bytes::size;
+  const std::int8_t* const scores = strip.scores;
+  const std::int8_t* in = strip.carry_in - (V - 1);
+  std::int8_t* out = strip.carry_out - (V - 1);
+  const SignedBytes zero(ssv_zero);
+  std::size_t found = 0;
+
+  for (std::size_t n = 0; n < strip.target_count; ++n) {
+    const SsvTarget target = strip.targets[n];
+    SignedBytes row[Q];
+#pragma GCC unroll 32
+    for (std::size_t q = 0; q < Q; ++q) row[q] = zero;
+    Bytes best = reinterpret<std::uint8_t>(zero);
+
+    for (std::size_t i = 0; i < target.length; ++i) {
+      const std::int8_t* const w = scores + target.residues[i] * (Q * V);
+      // Each store lands one byte lower than the last, so only its last lane survives.
+      row[Q - 1].store_unaligned(out--);
+      const SignedBytes first = shift_in(row[Q - 1], SignedBytes::load_unaligned(in--));
+#pragma GCC unroll 32
+      for (std::size_t q = Q - 1; q > 0; --q) {
+        row[q] = sadd(row[q - 1], SignedBytes::load_aligned(w + q * V));
+      }
+      row[0] = sadd(first, SignedBytes::load_aligned(w));
+      Bytes row_best = reinterpret<std::uint8_t>(row[Q - 1]);
+#pragma GCC unroll 32
+      for (std::size_t q = Q - 1; q > 0; --q) {
+        row_best = max(row_best, reinterpret<std::uint8_t>(row[q - 1]));
+      }
+      best = max(best, row_best);
+    }
+
+    const SignedBytes move_cost(static_cast<std::int8_t>(target.move_cost));
+    const SignedBytes limits = xsimd::min(sadd(SignedBytes::load_aligned(strip.limits), move_cost),
+                                          SignedBytes(strip.ceiling));
+    const SignedBytes signed_best = reinterpret<std::int8_t>(best);
+    reinterpret<std::uint8_t>(signed_best - zero).store_unaligned(strip.best + found * V);
+    strip.found[found] = static_cast<std::uint32_t>(n);
+    found += any_above(signed_best, limits);
+  }
+  return found;
+}
+
+template <std::size_t Q = max_ssv_vectors>
+std::size_t ssv(const SsvStrip& strip) {
+  if constexpr (Q > 1) {
+    if (strip.vectors < Q) return ssv<Q - 1>(strip);
+  }
+  return ssv_in_registers<Q>(strip);
+}
+
+// MSV: V_k = max(V'_(k-1), B) + offset - cost_k(x_i), in bytes that saturate at 0 and 255.
+//
+// B moves only when some cell beats both N and every earlier cell, so only then are lanes reduced.
+int msv(const MsvProblem& problem) {
+  constexpr std::size_t V = Bytes::size;
+  const std::size_t Q = problem.vectors;
+  const auto splat = [](int value) { return Bytes(static_cast<std::uint8_t>(value)); };
+  const Bytes zero = splat(0), offset = splat(problem.offset);
+  const int overflow = 255 - problem.offset;
+  std::uint8_t* const row = problem.row;
+  for (std::size_t q = 0; q < Q; ++q) zero.store_aligned(row + q * V);
+
+  Bytes begin = splat(msv_base - problem.entry_cost);
+  Bytes record =
+      splat(overflow <= msv_base + msv_exit_cost ? overflow - 1 : msv_base + msv_exit_cost);
+  Bytes best = zero, last = zero;
+  for (std::size_t i = 0; i < problem.length; ++i) {
+    const std::uint8_t* const costs = problem.costs + problem.residues[i] * Q * V;
+    Bytes diagonal = shift_in(last, zero);
+    for (std::size_t q = 0; q < Q; ++q) {
+      last = xsimd::ssub(sadd(max(diagonal, begin), offset), Bytes::load_aligned(costs + q * V));
+      best = max(best, last);
+      diagonal = Bytes::load_aligned(row + q * V);
+      last.store_aligned(row + q * V);
+    }
+    if (any_above(best, record)) {
+      const int e = largest(best);
+      if (e >= overflow) return e;
+      record = splat(e);
+      begin = splat(e - msv_exit_cost - problem.entry_cost);
+    }
+  }
+  return largest(best);
+}
+
+// Viterbi, in words that saturate. Two rows are kept, both one step ahead:
+//   M_k = max(X'_(k-1), B + entry_k) + w_k(x_i)      X_k = max(M_k + mm, I_k + im, D_k + dm)
+//   next I_k = max(M_k + mi, I_k + ii)               D_(k+1) = max(M_k + md, D_k + dd)
+//
+// The main loop follows deletions within each lane. Those that run on into the next lane are
+// followed afterwards, for as long as one of them could beat a fresh entry from B.
+int viterbi(const ViterbiProblem& problem) {
+  constexpr std::size_t V = Words::size;
+  const std::size_t Q = problem.vectors;
+  const auto splat = [](int value) { return Words(static_cast<std::int16_t>(value)); };
+  const Words zero = splat(viterbi_zero);
+  const Words deletion_gain = Words::load_aligned(problem.deletion_gain);
+  const std::int16_t* const transitions = problem.transitions;
+  const auto weight = [transitions](std::size_t q, ViterbiWeight which) {
+    return Words::load_aligned(transitions + (q * vit_weights + which) * V);
+  };
+  std::int16_t* const rows = problem.rows;
+  for (std::size_t q = 0; q < 2 * Q; ++q) zero.store_aligned(rows + q * V);
+
+  Words begin = splat(viterbi_base + problem.move);
+  Words record = splat(viterbi_base + viterbi_exit_cost);
+  Words best = zero, x = zero;
+  for (std::size_t i = 0; i < problem.length; ++i) {
+    const std::int16_t* const scores = problem.scores + problem.residues[i] * Q * V;
+    Words diagonal = shift_in(x, zero), d = zero;
+    for (std::size_t q = 0; q < Q; ++q) {
+      std::int16_t* const cell = rows + 2 * q * V;  // X, then I.
+      const Words m = sadd(max(diagonal, sadd(begin, weight(q, vit_entry))),
+                           Words::load_aligned(scores + q * V));
+      const Words insert = Words::load_aligned(cell + V);
+      best = max(best, m);
+      diagonal = Words::load_aligned(cell);
+      x = max(max(sadd(m, weight(q, vit_mm)), sadd(insert, weight(q, vit_im))),
+              sadd(d, weight(q, vit_dm)));
+      x.store_aligned(cell);
+      max(sadd(m, weight(q, vit_mi)), sadd(insert, weight(q, vit_ii))).store_aligned(cell + V);
+      d = max(sadd(m, weight(q, vit_md)), sadd(d, weight(q, vit_dd)));
+    }
+    if (any_above(best, record)) {
+      const int e = largest(best);
+      if (e == viterbi_overflow) return e;
+      record = splat(e);
+      begin = splat(e - viterbi_exit_cost + problem.move);
+    }
+    for (std::size_t lane = 1; lane < V; ++lane) {
+      d = shift_in(d, zero);
+      if (!any_above(sadd(d, deletion_gain), begin)) break;
+      for (std::size_t q = 0; q < Q; ++q) {
+        x = max(Words::load_aligned(rows + 2 * q * V), sadd(d, weight(q, vit_dm)));
+        x.store_aligned(rows + 2 * q * V);
+        d = sadd(d, weight(q, vit_dd));
+      }
+    }
+  }
+  return largest(best);
+}
+
+constexpr FilterKernels table{Bytes::size, max_ssv_vectors, ssv<>, msv, viterbi};
+
+}  // namespace
+}  // namespace stripehmm::simd::STRIPEHMM_ISA
+
+namespace stripehmm::simd {
+
+template <Isa>
+const FilterKernels& filter_kernels() {
+  return STRIPEHMM_ISA::table;
+}
+template const FilterKernels& filter_kernels<STRIPEHMM_ISA::this_isa>();
+
+}  // namespace stripehmm::simd

@@ -9,3 +9,7 @@ target_include_directories(stripehmm PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(stripehmm PRIVATE Threads::Threads ZLIB::ZLIB fmt::fmt)
+
+if(STRIPEHMM_BUILD_CLI)
+  add_subdirectory(cli)
+endif()

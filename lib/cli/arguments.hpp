@@ -1,0 +1,117 @@
+// A command's arguments. It declares them, bound to its own variables, and calls `parse`.
+// CLI11 does the parsing, and stays in arguments.cpp because it is slow to compile.
+#pragma once
+
+#include <charconv>
+#include <cmath>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace stripehmm::cli {
+
+/// A mistake on the command line. The program prints it and exits with status 2.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// What `parse` throws at --help.
+struct HelpRequest {
+  std::string text;
+};
+
+/// T, for both T and std::optional<T>.
+template <class T>
+struct Plain {
+  using type = T;
+};
+template <class T>
+struct Plain<std::optional<T>> {
+  using type = T;
+};
+
+template <class T>
+using Choices = std::vector<std::pair<std::string_view, T>>;
+
+/// Throws UsageError unless `text` is one finite number of type T.
+template <class T>
+T parse_number(const std::string& text) {
+  T value{};
+  const char* const end = text.data() + text.size();
+  const auto [after, error] = std::from_chars(text.data() + text.starts_with('+'), end, value);
+  if (error == std::errc{} && after == end && std::isfinite(value)) return value;
+  throw UsageError(std::is_unsigned_v<T>   ? "expected a whole number that is not negative"
+                   : std::is_integral_v<T> ? "expected a whole number"
+                                           : "expected a number");
+}
+
+/// `names` is a list such as "-o,--output". A variable keeps its value if its option is not given.
+class Arguments {
+ public:
+  Arguments(std::string_view command, std::string_view summary, std::vector<std::string> words);
+  ~Arguments();
+
+  void positional(std::string_view name, std::string& value, std::string_view help);
+  void positional(std::string_view name, std::optional<std::string>& value, std::string_view help);
+
+  void flag(std::string_view names, bool& value, std::string_view help);
+
+  /// For a string or a number, or an optional one. `label` stands for it in the help.
+  template <class T>
+  void option(std::string_view names, std::string_view label, T& value, std::string_view help) {
+    using Value = typename Plain<T>::type;
+    on_option(names, label, help, [&value](const std::string& text) {
+      if constexpr (std::is_arithmetic_v<Value>) {
+        value = parse_number<Value>(text);
+      } else {
+        value = text;
+      }
+    });
+  }
+
+  /// For one of a few named values, or an optional one.
+  template <class T>
+  void choice(std::string_view names, T& value, Choices<typename Plain<T>::type> choices,
+              std::string_view help) {
+    std::string label;
+    for (const auto& each : choices) label += (label.empty() ? "" : "|") + std::string(each.first);
+    on_option(names, label, help, [&value, choices, label](const std::string& text) {
+      for (const auto& [word, meaning] : choices) {
+        if (word != text) continue;
+        value = meaning;
+        return;
+      }
+      throw UsageError("expected " + label);
+    });
+  }
+
+  /// `take` may throw UsageError, to which the option's name and value are added.
+  void on_option(std::string_view names, std::string_view label, std::string_view help,
+                 std::function<void(const std::string&)> take);
+  void on_flag(std::string_view names, std::string_view help, std::function<void()> take);
+
+  /// Puts the options that follow under a heading in the help.
+  void section(std::string_view heading);
+
+  /// Throws UsageError, by name for an unknown option, or HelpRequest.
+  void parse();
+
+  /// After `parse`: whether an option, by one of its names, was given.
+  bool given(std::string_view name) const;
+
+  /// The whole command line, for outputs that record it.
+  const std::string& command_line() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace stripehmm::cli

@@ -1,0 +1,10 @@
+// Each command has a file of its own, and a line in main.cpp. It returns the exit status.
+#pragma once
+
+#include "arguments.hpp"
+
+namespace stripehmm::cli {
+
+int convert_command(Arguments& arguments);
+
+}  // namespace stripehmm::cli

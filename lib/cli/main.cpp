@@ -1,0 +1,81 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <new>
+#include <string>
+#include <system_error>
+
+#include "commands.hpp"
+#include "common.hpp"
+#include "stripehmm/output_file.hpp"
+
+namespace stripehmm::cli {
+namespace {
+
+struct Command {
+  std::string_view name;
+  int (*run)(Arguments&);
+  std::string_view summary;
+};
+
+constexpr std::array commands = {
+    Command{"convert", convert_command, "Write profiles in another format"},
+};
+
+std::string overview() {
+  std::string text = "Usage: stripehmm COMMAND [ARGUMENTS]\n\n";
+  for (const Command& command : commands) {
+    text += fmt::format("  {:<9}{}\n", command.name, command.summary);
+  }
+  return text + "\n`stripehmm COMMAND --help` lists a command's arguments.\n";
+}
+
+int print(const std::string& text) {
+  OutputFile output("-");
+  output.write(text);
+  output.commit();
+  return 0;
+}
+
+int run(const std::vector<std::string>& words) {
+  if (words.empty()) throw UsageError("no command was given\n" + overview());
+  const std::string& name = words.front();
+  if (name == "--help" || name == "-h" || name == "help") return print(overview());
+  if (name == "--version") return print("stripehmm " STRIPEHMM_VERSION "\n");
+  const auto* command = std::ranges::find(commands, name, &Command::name);
+  if (command == commands.end()) {
+    throw UsageError(fmt::format("unknown command {} (see `stripehmm --help`)", name));
+  }
+  try {
+    Arguments arguments(name, command->summary, {words.begin() + 1, words.end()});
+    return command->run(arguments);
+  } catch (const HelpRequest& help) {
+    return print(help.text);
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("{} (see `stripehmm {} --help`)", error.what(), name));
+  }
+}
+
+}  // namespace
+}  // namespace stripehmm::cli
+
+int main(int argc, char** argv) {
+  using namespace stripehmm::cli;
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like a full disk.
+  try {
+    return run({argv + 1, argv + argc});
+  } catch (const UsageError& error) {
+    tell(error.what());
+    return 2;
+  } catch (const std::bad_alloc&) {
+    tell("out of memory");
+  } catch (const std::system_error& error) {
+    const bool no_thread = error.code() == std::errc::resource_unavailable_try_again;
+    tell(no_thread ? "out of memory or threads; try a lower --threads" : error.what());
+  } catch (const std::exception& error) {
+    tell(error.what());
+  }
+  return 1;
+}

@@ -3,6 +3,8 @@ function(stripehmm_set_flags target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
     -Wno-missing-field-initializers $<$<BOOL:${STRIPEHMM_WERROR}>:-Werror>)
+  # GCC 12 reports overlaps in std::string that are not there (its bug 105329).
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
   set_target_properties(${target} PROPERTIES
     CXX_EXTENSIONS OFF
     CXX_VISIBILITY_PRESET hidden

@@ -70,14 +70,21 @@ class Hmmer3Parser {
  private:
   void read_tag(std::string_view tag, Fields& fields) {
     std::string_view rest = fields.rest();
-    if (tag == "CKSUM") profile_.annotation.checksum = to_number<std::uint64_t>(take_word(rest));
-    if (tag == "MAXL") profile_.annotation.max_length = to_number<std::uint64_t>(take_word(rest));
-    if (tag == "SWENTRY") profile_.swentry = fields.number<double>("a probability");
-    if (tag == "SWEXIT") profile_.swexit = fields.number<double>("a number");
-    if (tag == "STATS") read_statistics(fields);
-    if (profile_.swentry.value_or(0) < 0 || profile_.swentry > 1 ||
-        profile_.swexit.value_or(0) < 0) {
-      lines_.place.fail(fmt::format("{} is out of range", tag));
+    Annotation& annotation = profile_.annotation;
+    if (tag == "CKSUM") {
+      annotation.checksum = to_number<std::uint64_t>(take_word(rest));
+    } else if (tag == "MAXL") {
+      annotation.max_length = to_number<std::uint64_t>(take_word(rest));
+    } else if (tag == "SWENTRY") {
+      profile_.swentry = fields.number<double>("a probability");
+      if (profile_.swentry < 0 || profile_.swentry > 1) fields.fail("a probability", rest);
+    } else if (tag == "SWEXIT") {
+      profile_.swexit = fields.number<double>("a number");
+      if (profile_.swexit < 0) fields.fail("a number that is not negative", rest);
+    } else if (tag == "STATS") {
+      read_statistics(fields);
+    } else {
+      annotation.other_lines.push_back(fmt::format("{:<5} {}", tag, rest));
     }
   }
 

@@ -87,6 +87,9 @@ class Hmmer3Writer {
     write_cutoff("GA", notes_.gathering);
     write_cutoff("TC", notes_.trusted);
     write_cutoff("NC", notes_.noise);
+    for (const std::string& line : notes_.other_lines) {
+      print("{}\n", detail::replace_blanks(line, ' '));
+    }
     if (profile_.swentry) print("SWENTRY {}\n", *profile_.swentry);
     if (profile_.swexit) print("SWEXIT {}\n", *profile_.swexit);
     if (const std::optional<Calibration>& calibration = profile_.calibration) {

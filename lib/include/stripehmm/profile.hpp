@@ -84,6 +84,8 @@ struct Calibration {
 struct Annotation {
   std::string accession, description, date;
   std::vector<std::string> commands;
+  /// Header lines of a HMMER3 file that have no meaning here, such as Pfam's BM and SM.
+  std::vector<std::string> other_lines;
   std::optional<std::uint64_t> sequence_count, checksum, max_length;
   std::optional<double> effective_sequence_count;
   std::optional<Cutoff> gathering, trusted, noise;

@@ -1,0 +1,168 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "align/layout.hpp"
+#include "align/stockholm.hpp"
+#include "io/text.hpp"
+#include "stripehmm/alignment.hpp"
+#include "stripehmm/error.hpp"
+
+namespace stripehmm {
+namespace {
+
+using align::Layout;
+using align::TextRow;
+
+constexpr std::size_t fasta_line_width = 60;
+
+char posterior_symbol(double posterior) {
+  return "0123456789*"[std::clamp(static_cast<int>((posterior + 0.05) * 10), 0, 10)];
+}
+
+char lower_case(char letter) { return letter == '*' ? letter : static_cast<char>(letter | 0x20); }
+
+void require_fit(const AlignedRow& row, std::size_t length) {
+  const auto count = [&](char step) {
+    return static_cast<std::size_t>(std::ranges::count(row.steps, step));
+  };
+  const std::size_t matches = count('M'), inserts = count('I'), deletions = count('D');
+  const std::size_t L = row.sequence.residues.size();
+  if (matches + inserts != L || matches + deletions != length ||
+      L + deletions != row.steps.size() || (!row.posterior.empty() && row.posterior.size() != L)) {
+    throw Error(fmt::format("the row of {} does not fit its {} residues and {} match columns",
+                            detail::quoted(row.sequence.name), L, length));
+  }
+}
+
+/// A2M and A3M tell a match column from an insert by case alone, which a stop does not have. And
+/// they keep O for another use.
+std::string dotless(const TextRow& row, Alphabet alphabet) {
+  std::string text;
+  for (std::size_t n = 0; n < row.steps.size(); ++n) {
+    const char letter = row.letters[n];
+    if (letter != '*') {
+      text += letter == 'O' && alphabet == Alphabet::amino ? 'X' : letter;
+    } else if (row.steps[n] == 'M') {
+      text += '-';
+    }
+  }
+  return text;
+}
+
+std::string fasta_record(const TextRow& row, std::string_view letters, std::size_t line_width) {
+  std::string text = '>' + row.name;
+  if (!row.description.empty()) (text += ' ') += row.description;
+  text += '\n';
+  for (std::size_t from = 0; from < letters.size(); from += line_width) {
+    text.append(letters.substr(from, line_width)) += '\n';
+  }
+  return text;
+}
+
+}  // namespace
+
+class AlignmentWriter::State {
+ public:
+  State(AlignmentFormat format, Alphabet alphabet, std::size_t length, TextSink sink,
+        std::string mask)
+      : format_(format),
+        alphabet_(alphabet),
+        sink_(std::move(sink)),
+        mask_(std::move(mask)),
+        columns_(length) {
+    if (!mask_.empty() && mask_.size() != length) throw Error("a mask needs a character a node");
+  }
+
+  void add(const AlignedRow& row) {
+    require_fit(row, columns_.size());
+    validate(alphabet_, row.sequence.residues);
+    TextRow text = to_text(row);
+    if (format_ == AlignmentFormat::a2m || format_ == AlignmentFormat::a3m) {
+      const std::string letters = dotless(text, alphabet_);
+      sink_(fasta_record(text, letters,
+                         format_ == AlignmentFormat::a2m ? fasta_line_width : letters.size()));
+    } else {
+      rows_.push_back(std::move(text));
+    }
+  }
+
+  void finish() {
+    const Layout layout(rows_, columns_.size());
+    if (format_ == AlignmentFormat::stockholm) {
+      write_stockholm(rows_, layout,
+                      {{"PP_cons", mean_posteriors()},
+                       {"RF", std::string(columns_.size(), 'x')},
+                       {"MM", mask_}},
+                      sink_);
+    } else {
+      for (const TextRow& row : rows_) {
+        std::string letters(layout.width(), '.');
+        Layout::Cursor cursor;
+        layout.place(row, cursor, 0, letters.size(), letters.data(), nullptr);
+        sink_(fasta_record(row, letters, fasta_line_width));
+      }
+    }
+    rows_.clear();
+  }
+
+ private:
+  struct MatchColumn {
+    double posterior = 0, residues = 0;
+  };
+
+  TextRow to_text(const AlignedRow& row) {
+    const Sequence& sequence = row.sequence;
+    const bool with_posterior = format_ == AlignmentFormat::stockholm && !row.posterior.empty();
+    has_posteriors_ |= with_posterior;
+    TextRow text{sequence.name.empty() ? "_" : detail::replace_blanks(sequence.name, '_'),
+                 detail::replace_blanks(detail::trim(sequence.description), ' '), row.steps,
+                 std::string(row.steps.size(), '-'),
+                 std::string(with_posterior ? row.steps.size() : 0, '.')};
+    const std::string_view letters = symbols(alphabet_);
+    for (std::size_t n = 0, i = 0, k = 0; n < row.steps.size(); ++n) {
+      const char step = row.steps[n];
+      if (step != 'D') {
+        const char letter = letters[sequence.residues[i]];
+        text.letters[n] = step == 'M' ? letter : lower_case(letter);
+        if (with_posterior) text.posterior[n] = posterior_symbol(row.posterior[i]);
+        if (with_posterior && step == 'M') {
+          columns_[k].posterior += row.posterior[i];
+          ++columns_[k].residues;
+        }
+        ++i;
+      }
+      if (step != 'I') ++k;
+    }
+    return text;
+  }
+
+  std::string mean_posteriors() const {
+    std::string text;
+    if (!has_posteriors_) return text;
+    for (const auto& [posterior, residues] : columns_) {
+      text += residues > 0 ? posterior_symbol(posterior / residues) : '.';
+    }
+    return text;
+  }
+
+  AlignmentFormat format_;
+  Alphabet alphabet_;
+  TextSink sink_;
+  std::string mask_;
+  std::vector<MatchColumn> columns_;
+  bool has_posteriors_ = false;
+  std::vector<TextRow> rows_;
+};
+
+AlignmentWriter::AlignmentWriter(AlignmentFormat format, Alphabet alphabet, std::size_t length,
+                                 TextSink sink, std::string mask)
+    : state_(std::make_unique<State>(format, alphabet, length, std::move(sink), std::move(mask))) {}
+AlignmentWriter::AlignmentWriter(AlignmentWriter&&) noexcept = default;
+AlignmentWriter& AlignmentWriter::operator=(AlignmentWriter&&) noexcept = default;
+AlignmentWriter::~AlignmentWriter() = default;
+
+void AlignmentWriter::add(const AlignedRow& row) { state_->add(row); }
+void AlignmentWriter::finish() { state_->finish(); }
+
+}  // namespace stripehmm

@@ -76,6 +76,7 @@ class SequenceCutter {
                       size,
                       stream_.file(),
                       line,
+                      fasta_,
                       alphabet_,
                       options_.dots,
                       static_cast<bool>(options_.on_bad_record)};

@@ -37,7 +37,7 @@ class Parser {
       : records_(records),
         table_(byte_table(records.alphabet, records.dots)),
         rest_(records.text.get(), records.size),
-        fasta_(rest_.starts_with('>')),
+        fasta_(records.fasta),
         place_{records.file, records.first_line, "sequence"} {}
 
   SequenceBatch parse() && {
@@ -198,8 +198,8 @@ FastqRecord scan_fastq(std::string_view text) {
     const std::string_view line = trim(take_line(rest));
     if (line.size() > length) {
       // Either the next record follows with no line end, or this one is wrong.
-      rest = text.substr(line.data() + length - text.data());
-      if (skip_blanks_and_marks(rest).starts_with('@')) break;
+      rest = skip_blanks_and_marks(text.substr(line.data() + length - text.data()));
+      if (rest.empty() || rest.front() == '@') break;
       return end_at(line, "the numbers of qualities and residues differ");
     }
     length -= line.size();

@@ -17,6 +17,7 @@ struct RawRecords {
   std::size_t size = 0;
   std::string file;
   std::uint64_t first_line = 1;
+  bool fasta = true;
   Alphabet alphabet = Alphabet::amino;
   Dots dots = Dots::final_stop;
   bool skip_bad = false;

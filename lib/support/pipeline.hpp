@@ -7,18 +7,27 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <string>
 #include <thread>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
+#include "stripehmm/error.hpp"
+#include "stripehmm/limits.hpp"
+
 namespace stripehmm::detail {
+
+inline void require_threads(std::size_t threads) {
+  if (threads >= 1 && threads <= max_threads) return;
+  throw Error("the number of threads must be from 1 to " + std::to_string(max_threads));
+}
 
 /// Runs `consume(work(job, worker))` for each job that `produce()` gives, until it gives nullopt.
 ///
 /// `produce` runs on one thread at a time. `work` runs on `threads` threads, the caller's among
-/// them, and `worker` is the thread's index. `consume` runs on one thread at a time, in the order of
-/// the jobs. At most 4 jobs a thread are in flight. The first exception ends the run and is
+/// them, and `worker` is the thread's index. `consume` runs on one thread at a time, in the order
+/// of the jobs. At most 4 jobs a thread are in flight. The first exception ends the run and is
 /// rethrown.
 template <class Produce, class Work, class Consume>
 void run_in_order(std::size_t threads, Produce produce, Work work, Consume consume) {
@@ -61,19 +70,26 @@ void run_in_order(std::size_t threads, Produce produce, Work work, Consume consu
       advanced.notify_all();
     }
   };
+  const auto fail = [&] {
+    const std::lock_guard lock(output);
+    if (!failure) failure = std::current_exception();
+    advanced.notify_all();
+  };
   const auto run = [&](std::size_t worker) {
     try {
       std::size_t number = 0;
       while (auto job = next_job(number)) deliver(number, work(*job, worker));
     } catch (...) {
-      const std::lock_guard lock(output);
-      if (!failure) failure = std::current_exception();
-      advanced.notify_all();
+      fail();
     }
   };
   {
     std::vector<std::jthread> others;
-    for (std::size_t worker = 1; worker < threads; ++worker) others.emplace_back(run, worker);
+    try {
+      for (std::size_t worker = 1; worker < threads; ++worker) others.emplace_back(run, worker);
+    } catch (...) {
+      fail();
+    }
     run(0);
   }
   if (failure) std::rethrow_exception(failure);

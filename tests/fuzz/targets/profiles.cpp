@@ -1,0 +1,41 @@
+// Any bytes are either refused or give valid profiles, which can be written and read back.
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <optional>
+#include <string>
+
+#include "stripehmm/error.hpp"
+#include "stripehmm/profile_reader.hpp"
+#include "stripehmm/profile_writer.hpp"
+
+using namespace stripehmm;
+
+namespace {
+
+template <class Action>
+auto unless_refused(Action action) -> std::optional<decltype(action())> {
+  try {
+    return action();
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const Source source = Source::from_text(std::string(data, data + size));
+  const auto profiles = unless_refused([&] { return read_profiles(source); });
+  if (!profiles) return 0;
+  for (const Profile& profile : *profiles) {
+    validate(profile);
+    for (const ProfileFormat format : {ProfileFormat::hmmer3, ProfileFormat::bracket}) {
+      const auto converted = unless_refused([&] { return convert(profile, format); });
+      if (!converted) continue;
+      const Profile again = read_profile(Source::from_text(format_profile(*converted, format)));
+      if (again.length() != profile.length() || again.name != profile.name) std::abort();
+    }
+  }
+  return 0;
+}

@@ -5,7 +5,14 @@
 // other shared inline function. tests/simd/symbols.sh holds the objects to that.
 #pragma once
 
+// GCC 12's AVX-512 intrinsics pass an undefined register on purpose, and then warn (bug 105593).
+#pragma GCC diagnostic push
+#if !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#endif
 #include <xsimd/xsimd.hpp>
+#pragma GCC diagnostic pop
 
 #include "stripehmm/isa.hpp"
 

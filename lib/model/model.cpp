@@ -39,6 +39,11 @@ Residues Model::scored_part(Residues residues) const {
   return residues.first(residues.size() - (drop ? 1 : 0));
 }
 
+bool Model::flanks_emit(Residues residues) const {
+  return insert.empty() ||
+         std::all_of(residues.begin(), residues.end(), [&](Code x) { return flank[x] > 0; });
+}
+
 double Model::log_null(std::size_t target_length) const {
   const auto residues = static_cast<double>(target_length);
   if (!null_loop)
@@ -49,10 +54,8 @@ double Model::log_null(std::size_t target_length) const {
 Score Model::to_score(double log_odds, Residues scored) const {
   validate(alphabet, scored);
   if (log_odds == -infinity) return {-infinity, -infinity};
-  const bool null_emits = insert.empty() || std::all_of(scored.begin(), scored.end(),
-                                                        [&](Code x) { return flank[x] > 0; });
   return {log_odds + sum_by_code(log_unit, scored),
-          null_emits ? (log_odds - log_null(scored.size())) / std::numbers::ln2 : infinity};
+          flanks_emit(scored) ? (log_odds - log_null(scored.size())) / std::numbers::ln2 : infinity};
 }
 
 }  // namespace stripehmm

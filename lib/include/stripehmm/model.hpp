@@ -73,6 +73,9 @@ struct STRIPEHMM_API Model {
   /// What is scored of `residues`: all of them, less a final stop where flanks are off.
   Residues scored_part(Residues residues) const;
 
+  /// False if the flanks, and so the null model, cannot emit one of `residues`.
+  bool flanks_emit(Residues residues) const;
+
   /// ln of the null model's length term.
   double log_null(std::size_t target_length) const;
 

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+namespace stripehmm::detail {
+
+/// Raw memory for vector kernels.
+class AlignedBuffer {
+ public:
+  /// At least `bytes`, 64-byte aligned. Growing discards the contents.
+  void* reserve(std::size_t bytes) {
+    const std::size_t lines = (bytes + sizeof(Line) - 1) / sizeof(Line);
+    if (lines > capacity_) {
+      lines_.reset();
+      capacity_ = 0;
+      lines_ = std::make_unique_for_overwrite<Line[]>(lines);
+      capacity_ = lines;
+    }
+    return lines_.get();
+  }
+
+  void* data() const { return lines_.get(); }
+
+ private:
+  struct alignas(64) Line {
+    std::byte bytes[64];
+  };
+
+  std::unique_ptr<Line[]> lines_;
+  std::size_t capacity_ = 0;
+};
+
+}  // namespace stripehmm::detail

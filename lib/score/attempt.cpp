@@ -1,0 +1,64 @@
+#include "score/attempt.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "score/float_mode.hpp"
+
+namespace stripehmm::detail {
+namespace {
+
+constexpr std::size_t bytes_per_place = 2 * sizeof(double);
+
+std::uint64_t& count_of(KernelCounts& counts, simd::Arithmetic arithmetic) {
+  if (arithmetic == simd::Arithmetic::scaled_float) return counts.scaled_float;
+  if (arithmetic == simd::Arithmetic::scaled_double) return counts.scaled_double;
+  return arithmetic == simd::Arithmetic::extended ? counts.extended : counts.log;
+}
+
+}  // namespace
+
+void sort_by_length(std::span<Pending> sequences) {
+  std::sort(sequences.begin(), sequences.end(),
+            [](const Pending& a, const Pending& b) { return a.scored.size() < b.scored.size(); });
+}
+
+std::optional<Score> Attempt::striped(Residues scored) {
+  const simd::Tables& tables = *direction_.tables(arithmetic_, Layout::striped);
+  void* memory = scratch_.row.reserve(bytes_per_place * direction_.kernels.lanes * tables.steps);
+  const simd::Target target = direction_.chain.target(scored, scored.size());
+  double log2_odds = 0;
+  {
+    const KernelFloatMode mode;
+    log2_odds = direction_.kernels_of(arithmetic_).striped(tables, target, memory);
+  }
+  return judge(log2_odds, scored);
+}
+
+void Attempt::lanes(std::span<const Pending> group, std::span<std::optional<Score>> scores) {
+  const simd::Tables& tables = *direction_.tables(arithmetic_, Layout::lanes);
+  void* memory = scratch_.row.reserve(bytes_per_place * width() * tables.steps);
+  std::array<simd::Target, simd::max_width> targets;
+  std::array<double, simd::max_width> log2_odds;
+  for (std::size_t n = 0; n < group.size(); ++n) {
+    targets[n] = direction_.chain.target(group[n].scored, group[n].scored.size());
+  }
+  {
+    const KernelFloatMode mode;
+    direction_.kernels_of(arithmetic_)
+        .lanes(tables, targets.data(), group.size(), memory, log2_odds.data());
+  }
+  for (std::size_t n = 0; n < group.size(); ++n) scores[n] = judge(log2_odds[n], group[n].scored);
+}
+
+std::optional<Score> Attempt::judge(double log2_odds, Residues scored) {
+  if (!direction_.ladder.accepts(arithmetic_, log2_odds, scored.size())) {
+    ++scratch_.counts.fallbacks;
+    return std::nullopt;
+  }
+  ++count_of(scratch_.counts, arithmetic_);
+  const Chain& chain = direction_.chain;
+  return chain.model->to_score(chain.log_odds(log2_odds, scored, scored.size()), scored);
+}
+
+}  // namespace stripehmm::detail

@@ -1,0 +1,100 @@
+// The rows of the striped log-space kernels, unstriped for a caller.
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+#include "score/float_mode.hpp"
+#include "score/prepared.hpp"
+#include "stripehmm/score.hpp"
+
+namespace stripehmm {
+namespace {
+
+double nats(double log2) {
+  return log2 < simd::least_possible_log ? -std::numeric_limits<double>::infinity()
+                                         : log2 * std::numbers::ln2;
+}
+
+struct Unstriper {
+  static void take(void* self, std::size_t pass, const SpecialStates& before) {
+    auto& unstriper = *static_cast<Unstriper*>(self);
+    const SpecialStates x{nats(before.n), nats(before.b), nats(before.e), nats(before.j),
+                          nats(before.c)};
+    if (unstriper.mirrored) {
+      unstriper.take_backward(unstriper.L + 1 - pass, x);
+    } else {
+      unstriper.take_forward(pass, x);
+    }
+  }
+
+  double cell(simd::CellPart part, std::size_t k) const {
+    return nats(
+        cells[(striping.vector(k) * simd::cell_parts + part) * striping.V + striping.lane(k)]);
+  }
+
+  void take_forward(std::size_t i, const SpecialStates& x) {
+    matrix.special[i - 1] = x;
+    for (std::size_t k = 1; k <= M; ++k) {
+      matrix.deletion[i - 1][k] = cell(simd::last_deletion, k);
+      if (i > L) continue;
+      matrix.match[i][k] = cell(simd::match, k - 1);
+      matrix.insert[i][k] = cell(simd::insert, k);
+    }
+  }
+
+  // A Backward cell leaves out its own residue, so it is the mirrored one before it emits.
+  void take_backward(std::size_t i, const SpecialStates& x) {
+    matrix.special[i] = {.n = x.c, .b = x.e, .e = x.b, .j = x.j, .c = x.n + log_ct};
+    for (std::size_t k = 1; k <= M; ++k) {
+      matrix.match[i][k] = cell(simd::to_match, M - k);
+      matrix.insert[i][k] = cell(simd::to_insert, M - k);
+      matrix.deletion[i][k] = cell(simd::last_deletion, M + 1 - k);
+    }
+  }
+
+  Matrix& matrix;
+  const double* cells;
+  detail::Striping striping;
+  std::size_t L, M;
+  bool mirrored;
+  double log_ct;
+};
+
+}  // namespace
+
+Matrix matrix(const PreparedProfile& profile, Residues residues, Algorithm algorithm,
+              Workspace& workspace, std::optional<std::size_t> target_length) {
+  const Model& model = profile.model();
+  validate(model.alphabet, residues);
+  const Residues scored = model.scored_part(residues);
+  const std::size_t whole = target_length.value_or(scored.size());
+  const detail::Direction& direction = profile.tables().direction(algorithm);
+  const simd::Arithmetic arithmetic = direction.ladder.rungs(Kernel::log).front();
+  const simd::Tables& tables = *direction.tables(arithmetic, detail::Layout::striped);
+
+  const detail::Striping striping(direction.chain, direction.kernels.lanes);
+  const std::size_t part_bytes = striping.Q * striping.V * sizeof(double);
+  void* row = workspace.scratch().row.reserve(2 * part_bytes);
+  auto* cells =
+      static_cast<double*>(workspace.scratch().cells.reserve(simd::cell_parts * part_bytes));
+
+  Matrix kept(scored.size(), model.length());
+  Unstriper unstriper{kept,
+                      cells,
+                      striping,
+                      scored.size(),
+                      model.length(),
+                      direction.chain.mirrored,
+                      std::log(model.flanks(whole).ct)};
+  const simd::Target target = direction.chain.target(scored, whole);
+  double log2_odds = 0;
+  {
+    const detail::KernelFloatMode mode;
+    log2_odds = direction.kernels_of(arithmetic)
+                    .rows(tables, target, row, {cells, Unstriper::take, &unstriper});
+  }
+  kept.log_odds = direction.chain.log_odds(log2_odds, scored, whole);
+  return kept;
+}
+
+}  // namespace stripehmm

@@ -1,0 +1,87 @@
+// What a PreparedProfile and a Workspace hold.
+#pragma once
+
+#include <array>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "score/aligned_buffer.hpp"
+#include "score/chain.hpp"
+#include "score/folding.hpp"
+#include "score/ladder.hpp"
+#include "score/tables.hpp"
+#include "simd/score_kernels.hpp"
+#include "stripehmm/score.hpp"
+
+namespace stripehmm::detail {
+
+/// A value that the first thread to need it builds.
+template <class T>
+class Lazy {
+ public:
+  template <class... Arguments>
+  const T& get(const Arguments&... arguments) const {
+    std::call_once(built_, [&] { value_.emplace(arguments...); });
+    return *value_;
+  }
+
+ private:
+  mutable std::once_flag built_;
+  mutable std::optional<T> value_;
+};
+
+/// A model, ready for one algorithm.
+class Direction {
+ public:
+  Direction(const Model& model, Algorithm algorithm, const simd::ScoreKernels& all_kernels)
+      : chain(model, algorithm),
+        folding(chain.sums ? fold(chain) : std::nullopt),
+        ladder(chain, folding.has_value()),
+        kernels(all_kernels) {}
+
+  /// Null if that kernel does not exist, or cannot be trusted with this model.
+  const simd::Tables* tables(simd::Arithmetic arithmetic, Layout layout) const;
+
+  const simd::ArithmeticKernels& kernels_of(simd::Arithmetic arithmetic) const {
+    return kernels.of[static_cast<std::size_t>(arithmetic)];
+  }
+
+  const Chain chain;
+  const std::optional<Folding> folding;
+  const Ladder ladder;
+  const simd::ScoreKernels& kernels;
+
+ private:
+  std::array<std::array<Lazy<KernelTables>, 2>, simd::arithmetic_count> tables_;
+};
+
+class Prepared {
+ public:
+  Prepared(Model source, Isa target);
+
+  const Direction& direction(Algorithm algorithm) const {
+    return directions_.at(static_cast<std::size_t>(algorithm)).get(model, algorithm, kernels);
+  }
+
+  const Model model;
+  const Isa isa;
+  const simd::ScoreKernels& kernels;
+
+ private:
+  std::array<Lazy<Direction>, 3> directions_;
+};
+
+/// A sequence of a batch that has no score yet.
+struct Pending {
+  Residues scored;
+  std::size_t index;
+};
+
+struct Scratch {
+  AlignedBuffer row, cells;
+  std::vector<Pending> pending, tried, left;
+  KernelCounts counts;
+};
+
+}  // namespace stripehmm::detail

@@ -1,0 +1,217 @@
+// The three kinds of number that floating-point kernels compute on, and all of their intrinsics:
+// `double`, `Floats` (one register of V lanes) and `Doubles` (the same V lanes, in two registers).
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include "simd/target.hpp"
+
+namespace stripehmm::simd::STRIPEHMM_ISA {
+
+using Floats = Batch<float>;
+inline constexpr std::size_t V = Floats::size;
+
+struct Doubles {
+  Doubles() = default;
+  STRIPEHMM_INLINE Doubles(Batch<double> first, Batch<double> second) : low(first), high(second) {}
+  STRIPEHMM_INLINE explicit Doubles(double all) : low(all), high(all) {}
+
+  STRIPEHMM_INLINE static Doubles load_unaligned(const double* from) {
+    return {Batch<double>::load_unaligned(from), Batch<double>::load_unaligned(from + V / 2)};
+  }
+  STRIPEHMM_INLINE void store_unaligned(double* to) const {
+    low.store_unaligned(to);
+    high.store_unaligned(to + V / 2);
+  }
+
+  Batch<double> low, high;
+};
+
+/// What one lane of R holds.
+template <class R>
+struct LaneOf {
+  using Type = double;
+};
+template <>
+struct LaneOf<Floats> {
+  using Type = float;
+};
+template <class R>
+using Lane = typename LaneOf<R>::Type;
+
+// The compiler's own vector types, which its shuffles and conversions take.
+using RawFloats = float __attribute__((vector_size(V * 4)));
+using RawHalf = float __attribute__((vector_size(V * 2)));
+using RawDoubles = double __attribute__((vector_size(V * 4)));
+using RawInts = std::int32_t __attribute__((vector_size(V * 4)));
+
+STRIPEHMM_INLINE RawFloats raw(Floats x) { return (RawFloats)x.data; }
+STRIPEHMM_INLINE RawDoubles raw(Batch<double> x) { return (RawDoubles)x.data; }
+STRIPEHMM_INLINE Floats wrap(RawFloats x) { return (Floats::register_type)x; }
+STRIPEHMM_INLINE Batch<double> wrap(RawDoubles x) { return (Batch<double>::register_type)x; }
+
+// Arithmetic.
+
+STRIPEHMM_INLINE Doubles operator+(Doubles a, Doubles b) {
+  return {a.low + b.low, a.high + b.high};
+}
+STRIPEHMM_INLINE Doubles operator-(Doubles a, Doubles b) {
+  return {a.low - b.low, a.high - b.high};
+}
+STRIPEHMM_INLINE Doubles operator*(Doubles a, Doubles b) {
+  return {a.low * b.low, a.high * b.high};
+}
+
+STRIPEHMM_INLINE double larger(double a, double b) { return a > b ? a : b; }
+STRIPEHMM_INLINE Floats larger(Floats a, Floats b) { return xsimd::max(a, b); }
+STRIPEHMM_INLINE Doubles larger(Doubles a, Doubles b) {
+  return {xsimd::max(a.low, b.low), xsimd::max(a.high, b.high)};
+}
+STRIPEHMM_INLINE double smaller(double a, double b) { return a < b ? a : b; }
+STRIPEHMM_INLINE Floats smaller(Floats a, Floats b) { return xsimd::min(a, b); }
+STRIPEHMM_INLINE Doubles smaller(Doubles a, Doubles b) {
+  return {xsimd::min(a.low, b.low), xsimd::min(a.high, b.high)};
+}
+
+/// a b + c, fused where the instruction set can. xsimd 8.1 does not fuse on AVX-512.
+#if defined(STRIPEHMM_ISA_avx512)
+STRIPEHMM_INLINE Floats fused(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c); }
+STRIPEHMM_INLINE Batch<double> fused(Batch<double> a, Batch<double> b, Batch<double> c) {
+  return _mm512_fmadd_pd(a, b, c);
+}
+#else
+template <class T>
+STRIPEHMM_INLINE Batch<T> fused(Batch<T> a, Batch<T> b, Batch<T> c) {
+  return xsimd::fma(a, b, c);
+}
+#endif
+STRIPEHMM_INLINE Doubles fused(Doubles a, Doubles b, Doubles c) {
+  return {fused(a.low, b.low, c.low), fused(a.high, b.high, c.high)};
+}
+STRIPEHMM_INLINE double fused(double a, double b, double c) { return a * b + c; }
+
+// Exponents. These take positive, normal x.
+
+STRIPEHMM_INLINE double exponent(double x) {
+  return static_cast<double>((__builtin_bit_cast(std::int64_t, x) >> 52) - 1023);
+}
+/// x over 2^exponent(x), in [1, 2).
+STRIPEHMM_INLINE double mantissa(double x) {
+  return __builtin_bit_cast(
+      double, (__builtin_bit_cast(std::int64_t, x) & 0xfffffffffffff) | 0x3ff0000000000000);
+}
+/// 2^n, for whole n from -1022 to 1023.
+STRIPEHMM_INLINE double power_of_two(double n) {
+  return __builtin_bit_cast(double, (static_cast<std::int64_t>(n) + 1023) << 52);
+}
+/// x 2^n, for x >= 1/2 and whole n <= 0. Below n = -100 it is anything from 0 to x 2^-100.
+STRIPEHMM_INLINE double scaled_down(double x, double n) {
+  return x * power_of_two(larger(n, -100.0));
+}
+
+#if defined(STRIPEHMM_ISA_avx512)
+STRIPEHMM_INLINE Floats exponent(Floats x) { return _mm512_getexp_ps(x); }
+STRIPEHMM_INLINE Floats mantissa(Floats x) {
+  return _mm512_getmant_ps(x, _MM_MANT_NORM_1_2, _MM_MANT_SIGN_zero);
+}
+STRIPEHMM_INLINE Floats scaled_down(Floats x, Floats n) { return _mm512_scalef_ps(x, n); }
+#else
+STRIPEHMM_INLINE Floats exponent(Floats x) {
+  return wrap(__builtin_convertvector(((RawInts)raw(x) >> 23) - 127, RawFloats));
+}
+STRIPEHMM_INLINE Floats mantissa(Floats x) {
+  return wrap((RawFloats)(((RawInts)raw(x) & 0x7fffff) | 0x3f800000));
+}
+STRIPEHMM_INLINE Floats scaled_down(Floats x, Floats n) {
+  const RawInts steps = __builtin_convertvector(raw(larger(n, Floats(-100))), RawInts);
+  return wrap((RawFloats)((RawInts)raw(x) + steps * (1 << 23)));
+}
+#endif
+
+// Moves between lanes.
+
+/// Lanes Pick::of(0), Pick::of(1) ... of a followed by b.
+template <class Pick, class Raw, std::size_t... z>
+STRIPEHMM_INLINE auto pick(Raw a, Raw b, std::index_sequence<z...>) {
+  return __builtin_shufflevector(a, b, Pick::of(z)...);
+}
+template <class Pick, class T>
+STRIPEHMM_INLINE Batch<T> pick(Batch<T> a, Batch<T> b) {
+  return wrap(pick<Pick>(raw(a), raw(b), std::make_index_sequence<Batch<T>::size>{}));
+}
+template <std::size_t first>
+struct From {
+  static constexpr int of(std::size_t z) { return static_cast<int>(first + z); }
+};
+template <std::size_t bits>
+struct Flip {
+  static constexpr int of(std::size_t z) { return static_cast<int>(z ^ bits); }
+};
+
+/// Lane z gets lane z - n. The first n lanes get `fill`, whose lanes are all equal.
+template <std::size_t n>
+STRIPEHMM_INLINE Floats shift(Floats x, Floats fill) {
+  return pick<From<V - n>>(fill, x);
+}
+template <std::size_t n>
+STRIPEHMM_INLINE Doubles shift(Doubles x, Doubles fill) {
+  return {pick<From<V / 2 - n>>(fill.low, x.low), pick<From<V / 2 - n>>(x.low, x.high)};
+}
+
+/// Lane z gets lane z xor `bits`. So flip<V - 1> reverses the lanes.
+template <std::size_t bits>
+STRIPEHMM_INLINE Floats flip(Floats x) {
+  return pick<Flip<bits>>(x, x);
+}
+template <std::size_t bits>
+STRIPEHMM_INLINE Doubles flip(Doubles x) {
+  using Within = Flip<bits % (V / 2)>;
+  const Doubles y{pick<Within>(x.low, x.low), pick<Within>(x.high, x.high)};
+  return bits < V / 2 ? y : Doubles{y.high, y.low};
+}
+
+STRIPEHMM_INLINE double first_lane(Floats x) { return raw(x)[0]; }
+STRIPEHMM_INLINE double first_lane(Doubles x) { return raw(x.low)[0]; }
+
+// Conversions. The compilers' generic ones go through narrower registers on x86.
+
+#if defined(STRIPEHMM_ISA_avx512)
+STRIPEHMM_INLINE Batch<double> widen(RawHalf x) { return _mm512_cvtps_pd(x); }
+#elif defined(STRIPEHMM_ISA_avx2)
+STRIPEHMM_INLINE Batch<double> widen(RawHalf x) { return _mm256_cvtps_pd(x); }
+#else
+STRIPEHMM_INLINE Batch<double> widen(RawHalf x) {
+  return wrap(__builtin_convertvector(x, RawDoubles));
+}
+#endif
+
+STRIPEHMM_INLINE Doubles widen(Floats x) {
+  constexpr std::make_index_sequence<V / 2> half;
+  return {widen(pick<From<0>>(raw(x), raw(x), half)),
+          widen(pick<From<V / 2>>(raw(x), raw(x), half))};
+}
+STRIPEHMM_INLINE Floats narrow(Doubles x) {
+  return wrap(pick<From<0>>(__builtin_convertvector(raw(x.low), RawHalf),
+                            __builtin_convertvector(raw(x.high), RawHalf),
+                            std::make_index_sequence<V>{}));
+}
+
+/// Converts between the three kinds. A double fills every lane, and comes from the first.
+template <class To, class R>
+STRIPEHMM_INLINE To convert(R x) {
+  if constexpr (std::is_same_v<To, R>) {
+    return x;
+  } else if constexpr (std::is_same_v<R, double>) {
+    return To(static_cast<Lane<To>>(x));
+  } else if constexpr (std::is_same_v<To, double>) {
+    return first_lane(x);
+  } else if constexpr (std::is_same_v<To, Floats>) {
+    return narrow(x);
+  } else {
+    return widen(x);
+  }
+}
+
+}  // namespace stripehmm::simd::STRIPEHMM_ISA

@@ -54,8 +54,9 @@ double Model::log_null(std::size_t target_length) const {
 Score Model::to_score(double log_odds, Residues scored) const {
   validate(alphabet, scored);
   if (log_odds == -infinity) return {-infinity, -infinity};
-  return {log_odds + sum_by_code(log_unit, scored),
-          flanks_emit(scored) ? (log_odds - log_null(scored.size())) / std::numbers::ln2 : infinity};
+  return {
+      log_odds + sum_by_code(log_unit, scored),
+      flanks_emit(scored) ? (log_odds - log_null(scored.size())) / std::numbers::ln2 : infinity};
 }
 
 }  // namespace stripehmm

@@ -4,8 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "stripehmm/export.hpp"
@@ -46,6 +48,7 @@ class STRIPEHMM_API CheckReport {
 
  private:
   std::vector<CheckResult> results_;
+  std::map<std::pair<std::string, std::string>, std::size_t> index_;
 };
 
 /// A scoring kernel to hold to the reference. It fills one score for each sequence.

@@ -1,0 +1,14 @@
+// Every family of kernels has a line here.
+#include "stripehmm/check.hpp"
+
+#include "check/scores.hpp"
+#include "stripehmm/filters.hpp"
+
+namespace stripehmm {
+
+void check(const CheckCase& test, CheckReport& report) {
+  detail::check_scores(test, report);
+  check_filters(test, report);
+}
+
+}  // namespace stripehmm

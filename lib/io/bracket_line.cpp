@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <iterator>
 #include <utility>
 
 #include "io/distribution.hpp"
@@ -151,8 +150,7 @@ void append_bracket_line(std::string& text, std::span<const BracketGroup> groups
   for (const BracketGroup& group : groups) {
     text += std::exchange(separator, ", ") + group.name;
     for (std::size_t n = 0; n < group.keys.size(); ++n) {
-      fmt::format_to(std::back_inserter(text), "{}{}={}", n == 0 ? '(' : ',', group.keys[n],
-                     group.values[n]);
+      text += fmt::format("{}{}={}", n == 0 ? '(' : ',', group.keys[n], group.values[n]);
     }
     text += ')';
   }

@@ -1,5 +1,6 @@
 #include "io/fasta_range.hpp"
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <string>
@@ -37,6 +38,10 @@ ByteRange align_to_records(const Source& source, ByteRange range) {
   std::error_code error;
   const std::uint64_t size = std::filesystem::file_size(source.path(), error);
   if (error) throw Error(source.name() + ": cannot read by byte range: " + error.message());
+  // A zero byte among the first four means UTF-16, and 0x1f gzip.
+  std::array<char, 4> magic{'>', '>', '>', '>'};
+  open_range(source, {0, size})->read(magic);
+  if (magic[0] == '\x1f' || std::ranges::count(magic, '\0') > 0) throw refusal();
   TextStream start(open_range(source, {0, size}), source.name(),
                    [](std::string_view) { return std::string(); });
   if (start.skip_filler(";#") && !start.text().starts_with('>')) throw refusal();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 #include <span>
 
 #include "io/distribution.hpp"
@@ -11,24 +12,58 @@
 namespace stripehmm::detail {
 namespace {
 
-// A value v stands for exp(-v), and `*` for 0.
-double read_probability(Fields& fields) {
-  constexpr std::string_view what = "a probability (as -ln p, or \"*\")";
-  const std::string_view rest = fields.rest();
-  const char* const end = rest.data() + rest.size();
-  double value = 0;
-  const auto [after, error] = std::from_chars(rest.data(), end, value);
-  if (error == std::errc{} && value >= 0 && (after == end || is_blank(*after))) {
-    fields.skip(after - rest.data());
-    return std::exp(-value);
+// Reads HMMER's own form of a value, such as "2.68618", which is nearly all of a file. Two tables
+// take the place of from_chars and exp, at under half the cost and to the last bit or two.
+class UsualValues {
+ public:
+  static constexpr std::size_t width = 7;
+
+  UsualValues() {
+    for (int n = 0; n < 1000; ++n) {
+      leading_[n] = std::exp(-n / 1e2);
+      trailing_[n] = std::exp(-n / 1e5);
+    }
   }
+
+  std::optional<double> probability(std::string_view text) const {
+    if (text.size() < width || text[1] != '.') return std::nullopt;
+    if (text.size() > width && !is_blank(text[width])) return std::nullopt;
+    bool digits = true;
+    const auto digit = [&](std::size_t n) {
+      const auto value = static_cast<unsigned>(text[n] - '0');
+      digits &= value < 10;
+      return value;
+    };
+    const unsigned leading = 100 * digit(0) + 10 * digit(2) + digit(3);
+    const unsigned trailing = 100 * digit(4) + 10 * digit(5) + digit(6);
+    if (!digits) return std::nullopt;
+    return leading_[leading] * trailing_[trailing];
+  }
+
+ private:
+  std::array<double, 1000> leading_{}, trailing_{};
+};
+
+double read_any_probability(Fields& fields) {
+  constexpr std::string_view what = "a probability (as -ln p, or \"*\")";
   const std::string_view word = fields.word(what);
-  if (word != "*") fields.fail(what, word);
-  return 0;
+  if (word == "*" || word == "inf") return 0;
+  const std::optional<double> value = to_number<double>(word);
+  if (!value || *value < 0) fields.fail(what, word);
+  return std::exp(-*value);
 }
 
+// A value v stands for exp(-v), and `*` for 0.
 void read_probabilities(Fields& fields, std::span<double> values) {
-  for (double& value : values) value = read_probability(fields);
+  static const UsualValues usual;
+  for (double& value : values) {
+    if (const std::optional<double> known = usual.probability(fields.rest())) {
+      value = *known;
+      fields.skip(UsualValues::width);
+    } else {
+      value = read_any_probability(fields);
+    }
+  }
 }
 
 class Hmmer3Parser {
@@ -154,10 +189,10 @@ class Hmmer3Parser {
 
   void read_transitions(std::size_t k) {
     Fields fields = next_fields(lines_);
-    Transitions t;
-    for (double* value : {&t.mm, &t.mi, &t.md, &t.im, &t.ii, &t.dm, &t.dd}) {
-      *value = read_probability(fields);
-    }
+    std::array<double, 7> values{};
+    read_probabilities(fields, values);
+    const Transitions t{values[0], values[1], values[2], values[3],
+                        values[4], values[5], values[6]};
     fields.require_end();
     // No score uses node M's transitions, or those out of a state that nothing enters.
     if (k < header_.length) {

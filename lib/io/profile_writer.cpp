@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <iterator>
 
 #include "io/bracket_profile.hpp"
 #include "io/text.hpp"
@@ -36,7 +35,7 @@ class Hmmer3Writer {
  private:
   template <class... Values>
   void print(fmt::format_string<const Values&...> format, const Values&... values) {
-    fmt::format_to(std::back_inserter(text_), format, values...);
+    text_ += fmt::format(format, values...);
   }
 
   template <class Column>

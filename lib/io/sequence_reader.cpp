@@ -105,14 +105,11 @@ class SequenceCutter {
     return given.value_or(letters.likeliest_alphabet());
   }
 
-  // A run of zeros or an endless line is refused here, before it can fill the memory.
-  void require_sane(std::size_t record, std::size_t checked, std::size_t limit) {
-    const std::size_t zero = stream_.text().find('\0', checked);
-    if (zero != npos) stream_.fail(zero, "there is a zero byte: the file is damaged or not text");
-    if (stream_.text().size() - record > limit) {
-      stream_.fail(stream_.text().size(),
-                   fmt::format("it is longer than the limit of {} residues", max_sequence_length));
-    }
+  // An endless record is refused here, before it can fill the memory.
+  void require_at_most(std::size_t bytes) const {
+    if (stream_.text().size() <= bytes) return;
+    stream_.fail(bytes,
+                 fmt::format("it is longer than the limit of {} residues", max_sequence_length));
   }
 
   std::size_t fasta_block_size() {
@@ -125,7 +122,7 @@ class SequenceCutter {
       for (std::size_t at = from; (at = text.find('>', at)) != npos; ++at) {
         if (text[at - 1] == '\n') return at;
       }
-      require_sane(0, from, max_fasta_bytes + options_.block_bytes);
+      require_at_most(max_fasta_bytes + options_.block_bytes);
       from = text.size();
     } while (stream_.fill());
     return from;
@@ -139,7 +136,7 @@ class SequenceCutter {
       const FastqRecord record = scan_fastq(rest);
       // A record is known to be whole, or bad, once a line end follows it.
       if (more && rest.find('\n', record.size) == npos) {
-        require_sane(size, size, max_fastq_bytes);
+        require_at_most(size + max_fastq_bytes);
         stream_.line_at(size);
         more = stream_.fill_to(stream_.text().size() + rest.size() / 2 + 1);
       } else if (record.fault != nullptr) {

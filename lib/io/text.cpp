@@ -2,13 +2,24 @@
 
 #include <fmt/core.h>
 
-#include <array>
+#include <initializer_list>
 #include <utility>
 
 #include "stripehmm/error.hpp"
 #include "stripehmm/limits.hpp"
 
 namespace stripehmm::detail {
+namespace {
+
+std::string describe(std::string_view text,
+                     std::initializer_list<std::pair<std::string_view, std::string_view>> formats) {
+  for (const auto& [magic, description] : formats) {
+    if (text.starts_with(magic)) return fmt::format(". This looks like {}", description);
+  }
+  return {};
+}
+
+}  // namespace
 
 bool equal_in_any_case(std::string_view a, std::string_view b) {
   const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
@@ -44,25 +55,23 @@ std::string quoted(std::string_view text) {
 }
 
 std::string describe_format(std::string_view text) {
-  static constexpr std::array<std::pair<std::string_view, std::string_view>, 13> formats = {{
-      {">", "FASTA; are the files in the right order?"},
-      {"@", "FASTQ; are the files in the right order?"},
-      {"HMMER", "a profile; are the files in the right order?"},
-      {"[", "a profile; are the files in the right order?"},
-      {"\xe8\xed\xed", "a pressed HMMER file; give the text file that it was made from"},
-      {"\xba\xed\xed\xe8", "a pressed HMMER file; give the text file that it was made from"},
-      {"BZh", "bzip2; unpack it, or pipe it in"},
-      {"\xfd\x37zXZ", "xz; unpack it, or pipe it in"},
-      {"\x28\xb5\x2f\xfd", "zstd; unpack it, or pipe it in"},
-      {"PK\x03\x04", "a zip archive or an office document"},
-      {"{\\rtf", "rich text; save it as plain text"},
-      {"LOCUS ", "GenBank; convert it to FASTA"},
-      {"<", "a web page or XML"},
-  }};
-  for (const auto& [magic, description] : formats) {
-    if (text.starts_with(magic)) return fmt::format(". This looks like {}", description);
-  }
-  return {};
+  return describe(text, {{">", "FASTA; are the files in the right order?"},
+                         {"@", "FASTQ; are the files in the right order?"},
+                         {"HMMER", "a profile; are the files in the right order?"},
+                         {"[", "a profile; are the files in the right order?"},
+                         {"{\\rtf", "rich text; save it as plain text"},
+                         {"LOCUS ", "GenBank; convert it to FASTA"},
+                         {"<", "a web page or XML"}}) +
+         describe_binary(text);
+}
+
+std::string describe_binary(std::string_view text) {
+  return describe(text, {{"BZh", "bzip2; unpack it, or pipe it in"},
+                         {"\xfd\x37zXZ", "xz; unpack it, or pipe it in"},
+                         {"\x28\xb5\x2f\xfd", "zstd; unpack it, or pipe it in"},
+                         {"PK\x03\x04", "a zip archive or an office document"},
+                         {"\xba\xed\xed\xe8",
+                          "a pressed HMMER file; give the text file that it was made from"}});
 }
 
 std::string Place::message(std::string_view cause) const {

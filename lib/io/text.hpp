@@ -63,6 +63,8 @@ std::string quoted(std::string_view text);
 
 /// What a file that starts with `text` seems to be, as a clause to end a message, or nothing.
 std::string describe_format(std::string_view text);
+/// The same, for the formats that are not text.
+std::string describe_binary(std::string_view text);
 
 /// Where in a file something is.
 struct Place {

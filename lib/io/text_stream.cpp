@@ -67,12 +67,17 @@ bool TextStream::fill() {
     resize(buffer_, capacity);
     capacity_ = capacity;
   }
+  const std::size_t checked = text().size();
   try {
     const std::size_t count = bytes_->read({buffer_.get() + end_, read_size});
     end_ += unify_line_ends(buffer_.get() + end_, count);
     ended_ = count == 0;
   } catch (const DamagedInput& damage) {
     fail(text().size(), damage.cause);
+  }
+  if (const std::size_t zero = text().find('\0', checked); zero != std::string_view::npos) {
+    fail(zero,
+         "there is a zero byte, so the file is damaged or not text" + describe_binary(text()));
   }
   return !ended_;
 }
@@ -106,7 +111,7 @@ bool TextStream::skip_filler(std::string_view comments) {
     if (text().empty()) return false;
     if (text().starts_with(byte_order_mark)) {
       skip(byte_order_mark.size());
-    } else if (text().front() != '\0' && is_blank(text().front())) {
+    } else if (is_blank(text().front())) {
       skip(1);
     } else if (comments.find(text().front()) != std::string_view::npos) {
       skip(line_at(0).size());

@@ -18,7 +18,7 @@ struct Free {
 };
 using Buffer = std::unique_ptr<char, Free>;
 
-/// A window that slides over a source's text, in which every line ends in '\n'.
+/// A window that slides over a source's text, in which every line ends in '\n' and no byte is 0.
 class TextStream {
  public:
   /// `name_record` finds, for a message, the last record in the window's text.

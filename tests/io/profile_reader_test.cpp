@@ -45,6 +45,15 @@ TEST_CASE("HMMER3/f is read, and not renormalised") {
   CHECK(notes.map == std::vector<std::uint64_t>{1, 2, 5});
 }
 
+TEST_CASE("a HMMER3 value means the same however it is spelled") {
+  const std::string text = sample("hmmer3/tiny.hmm");
+  const double expected = std::exp(-2.30259);
+  for (const char* spelling : {"2.30259", "2.302590", "02.30259", "230.259e-2", "2.30259e0"}) {
+    const double value = read(replaced(text, "2.30259", spelling)).at(0).match[1][3];
+    CHECK(std::abs(value - expected) < 1e-15 * expected);
+  }
+}
+
 TEST_CASE("HMMER3/a shares its statistics, and one cutoff serves for both") {
   const Profile profile = read(replaced(sample("hmmer3/old.hmm"), "LENG", "GA 9.5;\nLENG")).at(0);
   CHECK(profile.alphabet == Alphabet::rna);

@@ -78,7 +78,9 @@ TEST_CASE("bad sequence files are refused by file, line, record and cause") {
   refuses("\nMKVL\n", {"line 2", "FASTA header"});
   refuses(sample("hmmer3/tiny.hmm"), {"line 1", "right order"});
   refuses("BZh91AY", {"bzip2"});
-  refuses(std::string(">a\nMK\0\0\0", 8), {"line 2", "\"a\""});
+  refuses(std::string(">a\nMK\0\0\0", 8), {"line 2", "\"a\"", "zero byte"});
+  refuses(std::string(">a\nMK\n>b\0c\nMK\n", 14), {"line 3", "zero byte"});
+  refuses(std::string("\xfd\x37zXZ\0", 6), {"xz"});
   refuses("@a\nMK\n+\nII\n@b\nMK\n+\nI", {"line 8", "\"b\"", "truncated"});
   refuses("@a\nMK\n+\nII\n@b\nMK\n", {"\"b\"", "truncated"});
   refuses("@a\nMK\n+\nIII\n@b\nMK\n+\nII\n", {"line 4", "\"a\"", "differ"});

@@ -199,7 +199,7 @@ FastqRecord scan_fastq(std::string_view text) {
     if (line.size() > length) {
       // Either the next record follows with no line end, or this one is wrong.
       rest = skip_blanks_and_marks(text.substr(line.data() + length - text.data()));
-      if (rest.empty() || rest.front() == '@') break;
+      if (!is_blank(line[length - 1]) && (rest.empty() || rest.front() == '@')) break;
       return end_at(line, "the numbers of qualities and residues differ");
     }
     length -= line.size();

@@ -84,6 +84,7 @@ TEST_CASE("bad sequence files are refused by file, line, record and cause") {
   refuses("@a\nMK\n+\nII\n@b\nMK\n+\nI", {"line 8", "\"b\"", "truncated"});
   refuses("@a\nMK\n+\nII\n@b\nMK\n", {"\"b\"", "truncated"});
   refuses("@a\nMK\n+\nIII\n@b\nMK\n+\nII\n", {"line 4", "\"a\"", "differ"});
+  refuses("@a\nMK\n+\nI @b\nMK\n+\nII\n", {"line 4", "\"a\"", "differ"});
   refuses("@a\nMK\n@b\nMK\n+\nII\n", {"line 3", "\"a\"", "\"+\" line is missing"});
   refuses("@a\nMK\n+\nII\n>b\nMK\n", {"line 5", "must start with"});
   refuses("@a\nMK\n+\nII\n@b\nM1\n+\nII\n", {"line 6", "\"b\"", "\"1\""});

@@ -5,6 +5,8 @@
 
 namespace stripehmm::cli {
 
+int score_command(Arguments& arguments);
+int check_command(Arguments& arguments);
 int convert_command(Arguments& arguments);
 
 }  // namespace stripehmm::cli

@@ -1,0 +1,5 @@
+if(NOT STRIPEHMM_BUILD_CLI)
+  return()
+endif()
+add_dependencies(test_cli stripehmm_cli)
+target_compile_definitions(test_cli PRIVATE STRIPEHMM_BIN="$<TARGET_FILE_DIR:stripehmm_cli>")

@@ -8,5 +8,7 @@ namespace stripehmm::cli {
 int score_command(Arguments& arguments);
 int check_command(Arguments& arguments);
 int convert_command(Arguments& arguments);
+int emit_command(Arguments& arguments);
+int train_command(Arguments& arguments);
 
 }  // namespace stripehmm::cli

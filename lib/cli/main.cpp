@@ -23,6 +23,8 @@ struct Command {
 constexpr std::array commands = {
     Command{"score", score_command, "Score every sequence against every profile"},
     Command{"check", check_command, "Hold the kernels to the scalar reference, on this CPU"},
+    Command{"train", train_command, "Learn a profile from unaligned sequences"},
+    Command{"emit", emit_command, "Draw random sequences from profiles"},
     Command{"convert", convert_command, "Write profiles in another format"},
 };
 

@@ -161,6 +161,8 @@ OutputFile::OutputFile(OutputFile&&) noexcept = default;
 OutputFile& OutputFile::operator=(OutputFile&&) noexcept = default;
 OutputFile::~OutputFile() = default;
 
+bool OutputFile::replaces() const { return !state_->target.empty(); }
+
 void OutputFile::write(std::string_view text) {
   State& state = *state_;
   if (!state.file) throw Error(state.name + ": cannot write after the commit");

@@ -21,6 +21,9 @@ class STRIPEHMM_API OutputFile {
   OutputFile& operator=(OutputFile&&) noexcept;
   ~OutputFile();
 
+  /// Whether `commit` puts a new file in the path's place. If not, text is written directly.
+  bool replaces() const;
+
   void write(std::string_view text);
 
   /// Writes out all that is buffered. With several outputs, flush them all before the first commit,

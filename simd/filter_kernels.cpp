@@ -9,14 +9,22 @@ namespace {
 
 using integer::any_above;
 using integer::largest;
+using integer::max;
 using integer::reinterpret;
 using integer::shift_in;
-using xsimd::max;
 using xsimd::sadd;
 
 using Bytes = Batch<std::uint8_t>;
 using SignedBytes = Batch<std::int8_t>;
 using Words = Batch<std::int16_t>;
+
+// Bytes as the compiler's builtins have them. GCC keeps a second copy of each vector that a loop
+// carries in the intrinsics' type, and then spills.
+using Register [[gnu::vector_size(Bytes::size)]] = char;
+STRIPEHMM_INLINE Register to_register(SignedBytes value) { return (Register)value.data; }
+STRIPEHMM_INLINE SignedBytes from_register(Register value) {
+  return (SignedBytes::register_type)value;
+}
 
 /// A row must fit in the registers, and its scores for 20 residues in 32 kB of cache.
 constexpr std::size_t max_ssv_vectors = this_isa == Isa::sse || this_isa == Isa::avx2 ? 13 : 20;
@@ -36,25 +44,26 @@ std::size_t ssv_in_registers(const SsvStrip& strip) {
 
   for (std::size_t n = 0; n < strip.target_count; ++n) {
     const SsvTarget target = strip.targets[n];
-    SignedBytes row[Q];
+    Register row[Q];
 #pragma GCC unroll 32
-    for (std::size_t q = 0; q < Q; ++q) row[q] = zero;
+    for (std::size_t q = 0; q < Q; ++q) row[q] = to_register(zero);
     Bytes best = reinterpret<std::uint8_t>(zero);
 
     for (std::size_t i = 0; i < target.length; ++i) {
       const std::int8_t* const w = scores + target.residues[i] * (Q * V);
       // Each store lands one byte lower than the last, so only its last lane survives.
-      row[Q - 1].store_unaligned(out--);
-      const SignedBytes first = shift_in(row[Q - 1], SignedBytes::load_unaligned(in--));
+      from_register(row[Q - 1]).store_unaligned(out--);
+      const SignedBytes first =
+          shift_in(from_register(row[Q - 1]), SignedBytes::load_unaligned(in--));
 #pragma GCC unroll 32
       for (std::size_t q = Q - 1; q > 0; --q) {
-        row[q] = sadd(row[q - 1], SignedBytes::load_aligned(w + q * V));
+        row[q] = to_register(sadd(from_register(row[q - 1]), SignedBytes::load_aligned(w + q * V)));
       }
-      row[0] = sadd(first, SignedBytes::load_aligned(w));
-      Bytes row_best = reinterpret<std::uint8_t>(row[Q - 1]);
+      row[0] = to_register(sadd(first, SignedBytes::load_aligned(w)));
+      Bytes row_best = reinterpret<std::uint8_t>(from_register(row[Q - 1]));
 #pragma GCC unroll 32
       for (std::size_t q = Q - 1; q > 0; --q) {
-        row_best = max(row_best, reinterpret<std::uint8_t>(row[q - 1]));
+        row_best = max(row_best, reinterpret<std::uint8_t>(from_register(row[q - 1])));
       }
       best = max(best, row_best);
     }
@@ -113,18 +122,20 @@ int msv(const MsvProblem& problem) {
   return largest(best);
 }
 
-// Viterbi, in words that saturate. Two rows are kept, both one step ahead:
-//   M_k = max(X'_(k-1), B + entry_k) + w_k(x_i)      X_k = max(M_k + mm, I_k + im, D_k + dm)
-//   next I_k = max(M_k + mi, I_k + ii)               D_(k+1) = max(M_k + md, D_k + dd)
+// Viterbi, in words that saturate. Two rows are kept, both one step ahead, and I is held less mi:
+//   M_k = max(X'_(k-1), B + entry_k) + w_k(x_i)      X_k = max(M_k + mm, I_k + mi + im, D_k + dm)
+//   next I_k = max(M_k, I_k + ii)                    D_(k+1) = max(M_k + md, D_k + dd)
 //
-// The main loop follows deletions within each lane. Those that run on into the next lane are
-// followed afterwards, for as long as one of them could beat a fresh entry from B.
+// The main loop follows deletions within each lane. `carry` is what runs on into each lane from
+// those before it, and joins X as the next row reads it. It is passed on through whole lanes for as
+// long as it could beat a fresh entry from B.
 int viterbi(const ViterbiProblem& problem) {
   constexpr std::size_t V = Words::size;
   const std::size_t Q = problem.vectors;
   const auto splat = [](int value) { return Words(static_cast<std::int16_t>(value)); };
   const Words zero = splat(viterbi_zero);
   const Words deletion_gain = Words::load_aligned(problem.deletion_gain);
+  const Words lane_dd = Words::load_aligned(problem.lane_dd);
   const std::int16_t* const transitions = problem.transitions;
   const auto weight = [transitions](std::size_t q, ViterbiWeight which) {
     return Words::load_aligned(transitions + (q * vit_weights + which) * V);
@@ -134,7 +145,7 @@ int viterbi(const ViterbiProblem& problem) {
 
   Words begin = splat(viterbi_base + problem.move);
   Words record = splat(viterbi_base + viterbi_exit_cost);
-  Words best = zero, x = zero;
+  Words best = zero, x = zero, carry = zero;
   for (std::size_t i = 0; i < problem.length; ++i) {
     const std::int16_t* const scores = problem.scores + problem.residues[i] * Q * V;
     Words diagonal = shift_in(x, zero), d = zero;
@@ -144,11 +155,11 @@ int viterbi(const ViterbiProblem& problem) {
                            Words::load_aligned(scores + q * V));
       const Words insert = Words::load_aligned(cell + V);
       best = max(best, m);
-      diagonal = Words::load_aligned(cell);
-      x = max(max(sadd(m, weight(q, vit_mm)), sadd(insert, weight(q, vit_im))),
+      diagonal = max(Words::load_aligned(cell), sadd(carry, weight(q, vit_carry)));
+      x = max(max(sadd(m, weight(q, vit_mm)), sadd(insert, weight(q, vit_mim))),
               sadd(d, weight(q, vit_dm)));
       x.store_aligned(cell);
-      max(sadd(m, weight(q, vit_mi)), sadd(insert, weight(q, vit_ii))).store_aligned(cell + V);
+      max(m, sadd(insert, weight(q, vit_ii))).store_aligned(cell + V);
       d = max(sadd(m, weight(q, vit_md)), sadd(d, weight(q, vit_dd)));
     }
     if (any_above(best, record)) {
@@ -157,15 +168,14 @@ int viterbi(const ViterbiProblem& problem) {
       record = splat(e);
       begin = splat(e - viterbi_exit_cost + problem.move);
     }
-    for (std::size_t lane = 1; lane < V; ++lane) {
-      d = shift_in(d, zero);
-      if (!any_above(sadd(d, deletion_gain), begin)) break;
-      for (std::size_t q = 0; q < Q; ++q) {
-        x = max(Words::load_aligned(rows + 2 * q * V), sadd(d, weight(q, vit_dm)));
-        x.store_aligned(rows + 2 * q * V);
-        d = sadd(d, weight(q, vit_dd));
-      }
+    carry = shift_in(d, zero);
+    Words far = carry;
+    for (std::size_t lane = 2; lane < V; ++lane) {
+      far = shift_in(sadd(far, lane_dd), zero);
+      if (!any_above(sadd(far, deletion_gain), begin)) break;
+      carry = max(carry, far);
     }
+    x = max(x, sadd(carry, weight(Q - 1, vit_carry)));
   }
   return largest(best);
 }

@@ -57,16 +57,17 @@ struct MsvProblem {
   std::uint8_t* row;  ///< [Q][V] of scratch.
 };
 
-/// The vectors that `ViterbiProblem::transitions` holds for each q.
+/// The vectors that `ViterbiProblem::transitions` holds for each q. `vit_mim` is mi + im, and
+/// `vit_carry` leads from the lane's first delete state through this node's to the next match.
 enum ViterbiWeight {
   vit_entry,
   vit_mm,
-  vit_im,
-  vit_dm,
-  vit_mi,
+  vit_mim,
   vit_ii,
   vit_md,
+  vit_dm,
   vit_dd,
+  vit_carry,
   vit_weights
 };
 
@@ -76,7 +77,8 @@ struct ViterbiProblem {
   const std::int16_t* transitions;  ///< [Q][vit_weights][V], each leaving its node but the entry.
   /// [V]: the most by which a path from the lane's first delete state can beat a fresh entry.
   const std::int16_t* deletion_gain;
-  int move;  ///< N->B and J->B.
+  const std::int16_t* lane_dd;  ///< [V]: the sum of dd over the lane.
+  int move;                     ///< N->B and J->B.
   const std::uint8_t* residues;
   std::size_t length;
   std::int16_t* rows;  ///< [Q][2][V] of scratch.

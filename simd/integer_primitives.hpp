@@ -32,11 +32,22 @@ STRIPEHMM_INLINE Batch<T> shift_in(Batch<T> value, Batch<T> below) {
 #endif
 }
 
+/// The larger of each lane, for unsigned bytes and signed words. SSE2 has an instruction for both,
+/// which xsimd 8 does not use.
+template <class T>
+STRIPEHMM_INLINE Batch<T> max(Batch<T> a, Batch<T> b) {
+#if defined(STRIPEHMM_ISA_sse)
+  if constexpr (std::is_same_v<T, std::uint8_t>) return _mm_max_epu8(a, b);
+  if constexpr (std::is_same_v<T, std::int16_t>) return _mm_max_epi16(a, b);
+#endif
+  return xsimd::max(a, b);
+}
+
 /// Whether any lane of `a` is greater than that lane of `b`.
 template <class T>
 STRIPEHMM_INLINE bool any_above(Batch<T> a, Batch<T> b) {
   if constexpr (std::is_unsigned_v<T>) {  // Only AVX-512 and NEON compare unsigned bytes.
-    return !xsimd::all(xsimd::max(a, b) == b);
+    return !xsimd::all(integer::max(a, b) == b);
   } else {
     return xsimd::any(a > b);
   }

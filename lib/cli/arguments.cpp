@@ -47,6 +47,11 @@ void Arguments::positional(std::string_view name, std::optional<std::string>& va
       ->type_name("");
 }
 
+void Arguments::positional(std::string_view name, std::vector<std::string>& values,
+                           std::string_view help) {
+  state_->app.add_option(std::string(name), values, std::string(help))->type_name("")->required();
+}
+
 void Arguments::flag(std::string_view names, bool& value, std::string_view help) {
   on_flag(names, help, [&value] { value = true; });
 }

@@ -60,6 +60,7 @@ class Arguments {
 
   void positional(std::string_view name, std::string& value, std::string_view help);
   void positional(std::string_view name, std::optional<std::string>& value, std::string_view help);
+  void positional(std::string_view name, std::vector<std::string>& values, std::string_view help);
 
   void flag(std::string_view names, bool& value, std::string_view help);
 

@@ -10,5 +10,8 @@ int check_command(Arguments& arguments);
 int convert_command(Arguments& arguments);
 int emit_command(Arguments& arguments);
 int train_command(Arguments& arguments);
+int search_command(Arguments& arguments);
+int scan_command(Arguments& arguments);
+int merge_command(Arguments& arguments);
 
 }  // namespace stripehmm::cli

@@ -48,6 +48,16 @@ void add_isa(Arguments& arguments, Isa& isa) {
   arguments.choice("--isa", isa, choices, "Default: the widest, here " + std::string(name(isa)));
 }
 
+void add_swentry_options(Arguments& arguments, ModeOptions& mode) {
+  arguments.option("--swentry", "P", mode.swentry,
+                   "Weight of direct entry in swentry mode. Default: the file's, else 0.5");
+  arguments.option("--swexit", "Q", mode.swexit,
+                   "Weight of direct exit in swentry mode. Default: the file's, else 0.5");
+  arguments.choice("--exit", mode.exit,
+                   {{"constant", ExitRule::constant}, {"aggregate", ExitRule::aggregate}},
+                   "Exit rule in swentry mode. Default: constant");
+}
+
 void add_mode_options(Arguments& arguments, ModeOptions& mode) {
   arguments.section("Mode");
   arguments.choice("--mode", mode.mode,
@@ -59,13 +69,7 @@ void add_mode_options(Arguments& arguments, ModeOptions& mode) {
                    "Default: own, which is local for a HMMER3 file");
   arguments.choice("--hits", mode.hits, {{"single", Hits::single}, {"multi", Hits::multi}},
                    "Default: the mode's");
-  arguments.option("--swentry", "P", mode.swentry,
-                   "Weight of direct entry in swentry mode. Default: the file's, else 0.5");
-  arguments.option("--swexit", "Q", mode.swexit,
-                   "Weight of direct exit in swentry mode. Default: the file's, else 0.5");
-  arguments.choice("--exit", mode.exit,
-                   {{"constant", ExitRule::constant}, {"aggregate", ExitRule::aggregate}},
-                   "Exit rule in swentry mode. Default: constant");
+  add_swentry_options(arguments, mode);
   arguments.section("Options");
 }
 

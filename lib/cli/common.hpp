@@ -31,6 +31,9 @@ void add_threads(Arguments& arguments, std::size_t& threads);
 /// --isa. It sets `isa` to the widest.
 void add_isa(Arguments& arguments, Isa& isa);
 
+/// --swentry, --swexit and --exit.
+void add_swentry_options(Arguments& arguments, ModeOptions& mode);
+
 /// --mode, --hits, --swentry, --swexit and --exit, as a section of the help.
 void add_mode_options(Arguments& arguments, ModeOptions& mode);
 

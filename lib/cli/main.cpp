@@ -25,6 +25,9 @@ constexpr std::array commands = {
     Command{"check", check_command, "Hold the kernels to the scalar reference, on this CPU"},
     Command{"train", train_command, "Learn a profile from unaligned sequences"},
     Command{"emit", emit_command, "Draw random sequences from profiles"},
+    Command{"search", search_command, "Find each profile's hits in a database, as hmmsearch does"},
+    Command{"scan", scan_command, "Find each sequence's hits among profiles, as hmmscan does"},
+    Command{"merge", merge_command, "Join the shards of a search that was run in parts"},
     Command{"convert", convert_command, "Write profiles in another format"},
 };
 

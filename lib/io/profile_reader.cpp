@@ -11,6 +11,7 @@
 #include "io/text_stream.hpp"
 #include "stripehmm/error.hpp"
 #include "stripehmm/limits.hpp"
+#include "support/pipeline.hpp"
 
 namespace stripehmm {
 namespace detail {
@@ -118,10 +119,13 @@ std::optional<Profile> ProfileReader::next() {
   return block->parse();
 }
 
-std::vector<Profile> read_profiles(const Source& source) {
+std::vector<Profile> read_profiles(const Source& source, std::size_t threads) {
   ProfileReader reader(source);
   std::vector<Profile> profiles;
-  while (std::optional<Profile> profile = reader.next()) profiles.push_back(std::move(*profile));
+  detail::run_in_order(
+      threads, [&] { return reader.next_block(); },
+      [](const ProfileBlock& block, std::size_t /*worker*/) { return block.parse(); },
+      [&](Profile& profile) { profiles.push_back(std::move(profile)); });
   return profiles;
 }
 

@@ -7,10 +7,10 @@
 #include <numeric>
 
 #include "search/quantise.hpp"
+#include "search/search_mode.hpp"
 #include "simd/filter_kernels.hpp"
 #include "stripehmm/filters.hpp"
 #include "stripehmm/path.hpp"
-#include "stripehmm/reference.hpp"
 #include "stripehmm/score.hpp"
 #include "stripehmm/statistics.hpp"
 
@@ -37,6 +37,12 @@ class Simulation {
       score = bits(residues);
     }
     return result;
+  }
+
+  std::vector<double> forward_scores(const PreparedProfile& profile, std::size_t length) {
+    Workspace workspace;
+    return scores(sample_size, length,
+                  [&](Residues residues) { return score(profile, residues, workspace).bits; });
   }
 
  private:
@@ -101,7 +107,6 @@ double local_lambda(const Profile& profile) {
 
 Calibration calibrate(const Profile& profile) {
   const Filters filters(profile);
-  const Model local = configure(profile, detail::filter_mode);
   const double lambda = local_lambda(profile);
   FilterWorkspace filter_workspace;
   Simulation simulation(detail::background_of(profile));
@@ -120,11 +125,18 @@ Calibration calibrate(const Profile& profile) {
   result.viterbi =
       filter_distribution(&Filters::viterbi_nats, (simd::viterbi_overflow - simd::viterbi_base) /
                                                       detail::WordScores::per_nat);
-  const std::vector<double> scores =
-      simulation.scores(sample_size, forward_sample_length,
-                        [&](Residues residues) { return reference::score(local, residues).bits; });
-  result.forward = tail_of(fit_gumbel(scores), lambda);
+  const PreparedProfile local(profile, detail::filter_mode);
+  result.forward =
+      tail_of(fit_gumbel(simulation.forward_scores(local, forward_sample_length)), lambda);
   return result;
+}
+
+ForwardTail calibrate_mode(const Profile& profile, const ModeOptions& mode) {
+  const PreparedProfile prepared(profile, detail::search_mode(mode));
+  Simulation simulation(detail::background_of(profile));
+  const ScoreDistribution gumbel =
+      fit_gumbel(simulation.forward_scores(prepared, 2 * profile.length() + forward_sample_length));
+  return {tail_of(gumbel, std::min(gumbel.lambda, local_lambda(profile))), true};
 }
 
 std::vector<double> mean_composition(const Profile& profile) {

@@ -26,7 +26,7 @@ struct FilterTables {
   AlignedVector<std::uint8_t> costs;
 
   std::size_t word_vectors = 0;
-  AlignedVector<std::int16_t> scores, transitions, deletion_gain;
+  AlignedVector<std::int16_t> scores, transitions, deletion_gain, lane_dd;
 
  private:
   void stripe(const ByteScores& bytes) {
@@ -45,34 +45,38 @@ struct FilterTables {
 
   void stripe(const WordScores& words) {
     using namespace simd;
+    const auto word = [](int sum) {
+      return static_cast<std::int16_t>(std::clamp<int>(sum, viterbi_zero, viterbi_overflow));
+    };
     const std::size_t M = words.match.rows() - 1, V = kernels.vector_bytes / 2;
     const std::size_t Q = word_vectors = (M + V - 1) / V;
     scores.assign(words.match.columns() * Q * V, viterbi_zero);
     transitions.assign(Q * vit_weights * V, viterbi_zero);
-    deletion_gain.assign(V, viterbi_zero);
-    int gain = viterbi_zero;  // From D_k on.
-    for (std::size_t k = M; k >= 1; --k) {
+    lane_dd.assign(V, 0);
+    for (std::size_t k = 1; k <= M; ++k) {
       const std::size_t q = (k - 1) % Q, z = (k - 1) / Q;
       for (std::size_t code = 0; code < words.match.columns(); ++code) {
         scores[(code * Q + q) * V + z] = words.match[k][code];
       }
-      const WordScores::Node& node = words.nodes[k];
-      const auto weight = [&](ViterbiWeight which) -> std::int16_t& {
-        return transitions[(q * vit_weights + which) * V + z];
+      const auto set = [&](ViterbiWeight which, int weight) {
+        transitions[(q * vit_weights + which) * V + z] = word(weight);
       };
-      weight(vit_entry) = node.entry;
-      weight(vit_mm) = node.mm;
-      weight(vit_im) = node.im;
-      weight(vit_dm) = node.dm;
-      weight(vit_mi) = node.mi;
-      weight(vit_ii) = node.ii;
-      weight(vit_md) = node.md;
-      weight(vit_dd) = node.dd;
-      if (k < M) gain = std::max(node.dm - words.nodes[k + 1].entry, node.dd + gain);
-      if (q == 0) {
-        deletion_gain[z] =
-            static_cast<std::int16_t>(std::clamp<int>(gain, viterbi_zero, viterbi_overflow));
-      }
+      const WordScores::Node& node = words.nodes[k];
+      set(vit_entry, node.entry);
+      set(vit_mm, node.mm);
+      set(vit_mim, node.mi + node.im);
+      set(vit_ii, node.ii);
+      set(vit_md, node.md);
+      set(vit_dm, node.dm);
+      set(vit_dd, node.dd);
+      set(vit_carry, lane_dd[z] + node.dm);
+      lane_dd[z] = word(lane_dd[z] + node.dd);
+    }
+    deletion_gain.assign(V, viterbi_zero);
+    int gain = viterbi_zero;  // From D_k on.
+    for (std::size_t k = M - 1; k >= 1; --k) {
+      gain = std::max(words.nodes[k].dm - words.nodes[k + 1].entry, words.nodes[k].dd + gain);
+      if ((k - 1) % Q == 0) deletion_gain[(k - 1) / Q] = word(gain);
     }
   }
 };
@@ -142,6 +146,7 @@ double Filters::viterbi_nats(Residues residues, FilterWorkspace& workspace) cons
        .scores = t.scores.data(),
        .transitions = t.transitions.data(),
        .deletion_gain = t.deletion_gain.data(),
+       .lane_dd = t.lane_dd.data(),
        .move = move,
        .residues = residues.data(),
        .length = residues.size(),

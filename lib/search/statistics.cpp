@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace stripehmm {
 
@@ -17,8 +18,10 @@ double gumbel_bits(double p, const ScoreDistribution& distribution) {
   return distribution.location - std::log(y) / distribution.lambda;
 }
 
-double tail_log_p(double bits, const ScoreDistribution& distribution) {
-  return bits < distribution.location ? 0 : -distribution.lambda * (bits - distribution.location);
+double tail_log_p(double bits, const ForwardTail& tail) {
+  const auto [location, lambda] = tail.exponential;
+  const double log_p = bits < location ? 0 : -lambda * (bits - location);
+  return tail.bounded ? std::min(log_p, -bits * std::numbers::ln2) : log_p;
 }
 
 double e_value(double log_p, double search_space) { return std::exp(log_p) * search_space; }

@@ -28,6 +28,8 @@ struct ModeOptions {
   std::optional<double> swentry, swexit;
   std::optional<ExitRule> exit;
   std::optional<Ambiguity> ambiguity;  ///< Default: `sum` for a bracket profile.
+
+  bool operator==(const ModeOptions&) const = default;
 };
 
 /// A score under both of its names. An impossible sequence has -inf in both.

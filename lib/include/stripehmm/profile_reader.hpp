@@ -47,8 +47,8 @@ class STRIPEHMM_API ProfileReader {
   bool started_ = false;
 };
 
-/// Every profile of a source.
-STRIPEHMM_API std::vector<Profile> read_profiles(const Source& source);
+/// Every profile of a source, parsed on this many threads.
+STRIPEHMM_API std::vector<Profile> read_profiles(const Source& source, std::size_t threads = 1);
 
 /// The only profile of a source. Throws Error if there are more.
 STRIPEHMM_API Profile read_profile(const Source& source);

@@ -1,0 +1,149 @@
+#include "hit_outputs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ctime>
+#include <filesystem>
+
+namespace stripehmm::cli {
+namespace {
+
+constexpr std::size_t least_width = 120;
+
+std::string one_line(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char symbol) { return symbol < ' '; }, ' ');
+  return text;
+}
+
+std::string date() {
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  std::array<char, 64> text{};
+  std::strftime(text.data(), text.size(), "%a %b %e %H:%M:%S %Y", localtime_r(&now, &local));
+  return text.data();
+}
+
+// Two outputs would each replace the other's file. A device, such as /dev/null, can take many.
+bool same_file(const std::string& a, const std::string& b) {
+  namespace fs = std::filesystem;
+  if (a == "-" || b == "-") return a == b;
+  std::error_code ignored;
+  const auto place = [&](const std::string& path) {
+    return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+  };
+  return !fs::is_other(a, ignored) && place(a) == place(b);
+}
+
+}  // namespace
+
+HitOutputs::HitOutputs(Arguments& arguments, Job job) : arguments_(arguments), job_(job) {
+  arguments.section("Output (- is stdout; .gz compresses)");
+  arguments.option("-o,--output", "FILE", outputs_[report].path,
+                   "The report. Default: stdout, unless a table goes there");
+  arguments.option("--tblout", "FILE", outputs_[targets].path, "HMMER's table of targets");
+  arguments.option("--domtblout", "FILE", outputs_[domains].path, "HMMER's table of domains");
+  arguments.option("--pfamtblout", "FILE", outputs_[pfam].path, "Both, in Pfam's layout");
+  arguments.option("--tsv", "FILE", outputs_[tsv].path,
+                   "Domains as tab-separated values, with a header and the profile's coverage");
+  if (job == Job::search) {
+    arguments.option("-A", "FILE", outputs_[alignment].path, "The included domains, as Stockholm");
+  }
+  arguments.flag("--acc", options_.prefer_accessions, "Prefer accessions to names in the report");
+  arguments.on_flag("--noali", "Leave alignments out of the report",
+                    [this] { options_.alignments = false; });
+  arguments.on_flag("--notextw", "Never cut or wrap the report's lines",
+                    [this] { options_.width = 0; });
+  arguments.on_option("--textw", "N", "The report's width. Default: 120",
+                      [this](const std::string& text) {
+                        options_.width = parse_number<std::size_t>(text);
+                        if (options_.width < least_width) throw UsageError("expected 120 or more");
+                      });
+}
+
+bool HitOutputs::any_named() const {
+  return std::ranges::any_of(outputs_,
+                             [](const Output& output) { return output.path.has_value(); });
+}
+
+bool HitOutputs::needs_alignments() const {
+  return options_.alignments || outputs_[alignment].path;
+}
+
+void HitOutputs::open(const std::vector<std::string>& inputs, std::string queries,
+                      std::string targets_name) {
+  if (arguments_.given("--textw") && arguments_.given("--notextw")) {
+    throw UsageError("--textw and --notextw exclude each other");
+  }
+  queries_ = one_line(std::move(queries));
+  targets_ = one_line(std::move(targets_name));
+  std::vector<std::string> paths;
+  for (const Output& output : outputs_) {
+    if (!output.path) continue;
+    for (const std::string& other : paths) {
+      if (same_file(*output.path, other)) throw UsageError("two outputs go to " + other);
+    }
+    paths.push_back(*output.path);
+  }
+  if (!outputs_[report].path && std::ranges::count(paths, "-") == 0) outputs_[report].path = "-";
+  for (Output& output : outputs_) {
+    if (output.path) output.file.emplace(*output.path, inputs);
+  }
+}
+
+void HitOutputs::write(const QueryResult& result, const SearchSettings& settings) {
+  if (auto& file = outputs_[report].file) {
+    if (!started_) file->write(banner());
+    file->write(format_report(result, job_, settings, options_));
+  }
+  if (auto& file = outputs_[pfam].file) file->write(format_pfam_tables(result));
+  if (auto& file = outputs_[alignment].file) file->write(format_hit_alignment(result));
+  write_tables(result);
+  started_ = true;
+}
+
+void HitOutputs::write_tables(const QueryResult& result) {
+  if (auto& file = outputs_[targets].file) file->write(format_target_table(result, !started_));
+  if (auto& file = outputs_[domains].file) file->write(format_domain_table(result, !started_));
+  if (auto& file = outputs_[tsv].file) file->write(format_tsv(result, job_, !started_));
+}
+
+void HitOutputs::commit() {
+  if (!started_) write_tables({});
+  if (auto& file = outputs_[report].file) file->write((started_ ? "" : banner()) + "[ok]\n");
+  for (const Kind kind : {targets, domains, pfam}) {
+    if (auto& file = outputs_[kind].file) file->write(trailer());
+  }
+  for (const auto step : {&OutputFile::flush, &OutputFile::commit}) {
+    for (Output& output : outputs_) {
+      if (output.file) (*output.file.*step)();
+    }
+  }
+}
+
+// Parsers tell the query from the target by the word before `::`.
+std::string HitOutputs::banner() const {
+  constexpr std::string_view rule =
+      "# - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - -";
+  const bool search = job_ == Job::search;
+  return fmt::format(
+      "# stripehmm {}, in the layout of {}\n{}\n# {:<33}{}\n# {:<33}{}\n{}\n\n", STRIPEHMM_VERSION,
+      search ? "hmmsearch :: profiles against sequences" : "hmmscan :: sequences against profiles",
+      rule, search ? "query HMM file:" : "query sequence file:", queries_,
+      search ? "target sequence database:" : "target HMM database:", targets_, rule);
+}
+
+// Ten lines, as in HMMER: scripts cut them off by number.
+std::string HitOutputs::trailer() const {
+  std::error_code ignored;
+  return fmt::format(
+      "#\n# Program:         stripehmm\n# Version:         {}\n# Pipeline mode:   {}\n"
+      "# Query file:      {}\n# Target file:     {}\n# Option settings: {}\n"
+      "# Current dir:     {}\n# Date:            {}\n# [ok]\n",
+      STRIPEHMM_VERSION, job_ == Job::search ? "SEARCH" : "SCAN", queries_, targets_,
+      one_line(arguments_.command_line()), one_line(std::filesystem::current_path(ignored)),
+      date());
+}
+
+}  // namespace stripehmm::cli

@@ -1,0 +1,42 @@
+// A query's hits as text, in HMMER's layouts and as a plain table. See docs/search.md.
+// The result must have been through `apply_thresholds`, as those of `search` and `scan` have.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "stripehmm/export.hpp"
+#include "stripehmm/hits.hpp"
+#include "stripehmm/search.hpp"
+
+namespace stripehmm {
+
+/// The job that made a result: in a search the query is the profile, and in a scan the sequence.
+enum class Job { search, scan };
+
+struct ReportOptions {
+  bool alignments = true;          ///< Print those that the domains have.
+  bool prefer_accessions = false;  ///< To names.
+  std::size_t width = 120;         ///< Of a line; 0 for no limit.
+};
+
+/// The query's part of the report of hmmsearch or hmmscan, from `Query:` to `//`.
+STRIPEHMM_API std::string format_report(const QueryResult& result, Job job,
+                                        const SearchSettings& settings,
+                                        const ReportOptions& options = {});
+
+/// The rows of `--tblout` and `--domtblout`. A file has captions before its first query alone.
+STRIPEHMM_API std::string format_target_table(const QueryResult& result, bool captions);
+STRIPEHMM_API std::string format_domain_table(const QueryResult& result, bool captions);
+
+/// The two tables of `--pfamtblout`.
+STRIPEHMM_API std::string format_pfam_tables(const QueryResult& result);
+
+/// Tab-separated values, a row for each reported domain. The columns are the same for both jobs.
+STRIPEHMM_API std::string format_tsv(const QueryResult& result, Job job, bool captions);
+
+/// The included domains of a search as one Stockholm alignment, or nothing if there are none.
+/// Throws Error if the search was not asked for alignments.
+STRIPEHMM_API std::string format_hit_alignment(const QueryResult& result);
+
+}  // namespace stripehmm

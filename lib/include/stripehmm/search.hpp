@@ -1,0 +1,105 @@
+// Whole searches: profiles against a database, with the stages and the answers of HMMER's. See
+// docs/search.md. Results do not depend on the number of threads. The sequences are read once, so
+// they may come from a pipe, and are never all in memory.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "stripehmm/export.hpp"
+#include "stripehmm/hits.hpp"
+#include "stripehmm/isa.hpp"
+#include "stripehmm/model.hpp"
+#include "stripehmm/sequence.hpp"
+#include "stripehmm/sequence_reader.hpp"
+#include "stripehmm/source.hpp"
+
+namespace stripehmm {
+
+/// The highest P-value that passes each filter: HMMER's F1, F2 and F3.
+struct FilterLimits {
+  double msv = 0.02, viterbi = 1e-3, forward = 1e-5;
+  bool bias = true;  ///< Whether they allow for biased composition.
+
+  bool operator==(const FilterLimits&) const = default;
+};
+
+/// Passes every target, as `hmmsearch --max` does.
+inline constexpr FilterLimits no_filters{.msv = 1, .viterbi = 1, .forward = 1, .bias = false};
+
+/// All that the results depend on.
+struct SearchSettings {
+  ModeOptions mode{.mode = Mode::local};  ///< Local, glocal or swentry.
+  FilterLimits filters;
+  Thresholds thresholds;
+  bool null2 = true;
+  bool alignments = true;  ///< Whether domains get their AlignmentText.
+  std::uint32_t seed = 42;
+
+  bool operator==(const SearchSettings&) const = default;
+};
+
+struct SearchOptions : SearchSettings {
+  std::size_t threads = 1;
+  Isa isa = widest_isa();
+  /// Gets the number of sequences done, many times a second, on one thread at a time. An exception
+  /// from it ends the search and reaches the caller.
+  std::function<void(std::uint64_t)> progress;
+};
+
+struct SequenceFile {
+  Source source;
+  SequenceOptions options;
+};
+
+/// A file, or sequences in memory that are encoded in the profiles' alphabet.
+using Database = std::variant<SequenceFile, std::span<const Sequence>>;
+
+/// As `hmmsearch`: a result for each profile, in order. A profile with no calibration is calibrated
+/// first. Throws Error for bad input, settings out of range and profiles of several alphabets; and,
+/// before any search, for profiles that lack the cutoff that the thresholds ask for.
+STRIPEHMM_API std::vector<QueryResult> search(std::span<const Profile> profiles,
+                                              const Database& database,
+                                              const SearchOptions& options = {});
+
+/// As `hmmscan`: hands `take` a result for each sequence, in order, on one thread at a time. Throws
+/// as `search` does.
+STRIPEHMM_API void scan(std::span<const Profile> profiles, const Database& queries,
+                        const SearchOptions& options,
+                        const std::function<void(QueryResult&)>& take);
+
+/// A search of one part of a database, before the thresholds, which depend on the whole.
+struct Shard {
+  SearchSettings settings;
+  std::uint32_t profile_checksum = 0;
+  std::vector<QueryResult> results;
+
+  bool operator==(const Shard&) const = default;
+};
+
+/// `search`, for one part of a database.
+STRIPEHMM_API Shard search_shard(std::span<const Profile> profiles, const Database& part,
+                                 const SearchOptions& options = {});
+
+/// Adds a part that follows those in `whole`. Their order decides only `Hit::index`, and so the
+/// order of hits with the same name and score. Throws Error, and changes nothing, if the two have
+/// other profiles or settings.
+STRIPEHMM_API void merge(Shard& whole, Shard part);
+
+/// What `search` gives for all the parts together.
+STRIPEHMM_API std::vector<QueryResult> finish(Shard whole);
+
+/// A shard as bytes that are the same on every machine, with a version and a checksum.
+STRIPEHMM_API std::string serialise(const Shard& shard);
+
+/// Reads what `serialise` gave. Throws Error if it is damaged, or of another version.
+STRIPEHMM_API Shard read_shard(const Source& source);
+
+}  // namespace stripehmm

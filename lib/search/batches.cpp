@@ -1,0 +1,67 @@
+#include "search/batches.hpp"
+
+namespace stripehmm::detail {
+namespace {
+
+using BatchPointer = std::shared_ptr<const SequenceBatch>;
+
+BatchPointer view_of(std::span<const Sequence> sequences) {
+  auto batch = std::make_shared<SequenceBatch>();
+  for (const Sequence& sequence : sequences) {
+    batch->names.emplace_back(sequence.name);
+    batch->descriptions.emplace_back(sequence.description);
+    batch->residues.emplace_back(sequence.residues);
+  }
+  return batch;
+}
+
+}  // namespace
+
+PendingBatch::PendingBatch(std::span<const Sequence> sequences) : state_(view_of(sequences)) {}
+
+BatchPointer PendingBatch::get() const {
+  const std::lock_guard lock(mutex_);
+  if (auto* block = std::get_if<SequenceBlock>(&state_)) {
+    try {
+      state_ = std::make_shared<const SequenceBatch>(std::move(*block).parse());
+    } catch (...) {
+      state_ = std::current_exception();
+    }
+  }
+  if (const auto* failure = std::get_if<std::exception_ptr>(&state_)) {
+    std::rethrow_exception(*failure);
+  }
+  return std::get<BatchPointer>(state_);
+}
+
+BatchSource::BatchSource(const Database& database, Alphabet alphabet, std::size_t bytes)
+    : bytes_(bytes) {
+  if (const auto* file = std::get_if<SequenceFile>(&database)) {
+    SequenceOptions options = file->options;
+    options.block_bytes = bytes;
+    on_bad_record_ = options.on_bad_record;
+    reader_.emplace(file->source, alphabet, std::move(options));
+  } else {
+    unread_ = std::get<std::span<const Sequence>>(database);
+  }
+}
+
+std::shared_ptr<const PendingBatch> BatchSource::next() {
+  if (reader_) {
+    std::optional<SequenceBlock> block = reader_->next_block();
+    return block ? std::make_shared<PendingBatch>(std::move(*block)) : nullptr;
+  }
+  std::size_t count = 0;
+  for (std::size_t size = 0; count < unread_.size() && size < bytes_; ++count) {
+    size += unread_[count].residues.size() + sizeof(Sequence);
+  }
+  const std::span<const Sequence> taken = unread_.first(count);
+  unread_ = unread_.subspan(count);
+  return count > 0 ? std::make_shared<PendingBatch>(taken) : nullptr;
+}
+
+void BatchSource::tell_skipped(const SequenceBatch& batch) const {
+  for (const std::string& message : batch.skipped) on_bad_record_(message);
+}
+
+}  // namespace stripehmm::detail

@@ -1,0 +1,47 @@
+// A database as batches that are cut on one thread and parsed on another.
+#pragma once
+
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <variant>
+
+#include "stripehmm/search.hpp"
+
+namespace stripehmm::detail {
+
+class PendingBatch {
+ public:
+  explicit PendingBatch(SequenceBlock block) : state_(std::move(block)) {}
+  explicit PendingBatch(std::span<const Sequence> sequences);
+
+  /// The first call parses. If the text is bad, every call throws the same error.
+  std::shared_ptr<const SequenceBatch> get() const;
+
+ private:
+  mutable std::mutex mutex_;
+  mutable std::variant<SequenceBlock, std::shared_ptr<const SequenceBatch>, std::exception_ptr>
+      state_;
+};
+
+class BatchSource {
+ public:
+  /// A batch is about `bytes` of text or residues.
+  BatchSource(const Database& database, Alphabet alphabet, std::size_t bytes);
+
+  /// Null at the end.
+  std::shared_ptr<const PendingBatch> next();
+
+  /// Tells the caller's `on_bad_record` what the batch left out.
+  void tell_skipped(const SequenceBatch& batch) const;
+
+ private:
+  std::size_t bytes_;
+  std::optional<SequenceReader> reader_;
+  std::function<void(const std::string&)> on_bad_record_;
+  std::span<const Sequence> unread_;
+};
+
+}  // namespace stripehmm::detail

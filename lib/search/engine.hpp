@@ -1,0 +1,38 @@
+// What `search` and `scan` share: every profile against every sequence, on several threads.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "search/stages.hpp"
+#include "stripehmm/search.hpp"
+
+namespace stripehmm::detail {
+
+/// What some of the profiles found in one batch of sequences.
+struct Tile {
+  struct Pair {
+    std::uint32_t profile = 0, sequence = 0;  ///< Among all profiles, and in the batch.
+  };
+  struct Survivor : Pair {
+    Stage passed = Stage::none;
+  };
+  struct Found : Pair {
+    Hit hit;
+  };
+
+  std::shared_ptr<const SequenceBatch> sequences;
+  bool first = false, last = false;  ///< Of the batch's tiles.
+  std::vector<Survivor> survivors;   ///< Of the MSV filter at least.
+  std::vector<Found> found;
+};
+
+/// Hands `take` each tile on one thread at a time, by batch and then by profile. Throws Error for
+/// profiles or options that `search` refuses.
+void compare_all(std::span<const Profile> profiles, const Database& database,
+                 const SearchOptions& options, const std::function<void(Tile&)>& take);
+
+}  // namespace stripehmm::detail

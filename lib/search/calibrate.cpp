@@ -131,12 +131,17 @@ Calibration calibrate(const Profile& profile) {
   return result;
 }
 
+// A random sequence has few places for a whole domain, so its glocal score is nearer to Gaussian
+// than to Gumbel. On shuffled proteins the tail is about 1.9 times as steep as the Gumbel fit, and
+// then steepens further. No tail is steeper than the local one, which is that of swentry mode.
 ForwardTail calibrate_mode(const Profile& profile, const ModeOptions& mode) {
+  constexpr double steepening = 1.5;
+  constexpr std::size_t flanks = 350;
   const PreparedProfile prepared(profile, detail::search_mode(mode));
   Simulation simulation(detail::background_of(profile));
   const ScoreDistribution gumbel =
-      fit_gumbel(simulation.forward_scores(prepared, 2 * profile.length() + forward_sample_length));
-  return {tail_of(gumbel, std::min(gumbel.lambda, local_lambda(profile))), true};
+      fit_gumbel(simulation.forward_scores(prepared, profile.length() + flanks));
+  return {tail_of(gumbel, std::min(steepening * gumbel.lambda, local_lambda(profile))), true};
 }
 
 std::vector<double> mean_composition(const Profile& profile) {

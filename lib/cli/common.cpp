@@ -1,8 +1,8 @@
 #include "common.hpp"
 
-#include <algorithm>
+#include <sched.h>
+
 #include <cstdio>
-#include <thread>
 
 #include "stripehmm/limits.hpp"
 
@@ -30,7 +30,8 @@ void add_output(Arguments& arguments, std::string& path) {
 }
 
 void add_threads(Arguments& arguments, std::size_t& threads) {
-  threads = std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, max_threads);
+  cpu_set_t allowed;  // Under a batch scheduler, these are far fewer than the machine's.
+  threads = ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
   arguments.on_option("--threads", "N", "Default: one for each CPU", [&](const std::string& text) {
     threads = parse_number<std::size_t>(text);
     if (threads < 1 || threads > max_threads) {

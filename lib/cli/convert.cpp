@@ -3,6 +3,7 @@
 
 #include "commands.hpp"
 #include "common.hpp"
+#include "stripehmm/calibrate.hpp"
 #include "stripehmm/output_file.hpp"
 #include "stripehmm/profile_reader.hpp"
 #include "stripehmm/profile_writer.hpp"
@@ -23,7 +24,11 @@ int convert_command(Arguments& arguments) {
   ProfileReader reader(input);
   bool own_mode_changed = false;
   while (const std::optional<Profile> profile = reader.next()) {
-    const Profile converted = convert(*profile, format);
+    Profile converted = convert(*profile, format);
+    // hmmsearch finds nothing with a profile that has no STATS lines, and does not say why.
+    if (format == ProfileFormat::hmmer3 && !converted.calibration) {
+      converted.calibration = calibrate(converted);
+    }
     own_mode_changed |= converted.own.index() != profile->own.index();
     output.write(format_profile(converted, format));
   }

@@ -78,6 +78,11 @@ class Hmmer3Parser {
     } else if (statistics_seen_ != 0) {
       lines_.place.fail("the header needs all three STATS lines, or none");
     }
+    Annotation& annotation = profile_.annotation;
+    for (auto* cutoff : {&annotation.gathering, &annotation.trusted, &annotation.noise}) {
+      // HMMER3 reads only the first number of a nucleic profile's cutoff.
+      if (*cutoff && profile_.alphabet != Alphabet::amino) (*cutoff)->domain = (*cutoff)->sequence;
+    }
     // Tables grow as nodes come, so a false LENG allocates nothing.
     const std::size_t letters = letter_count(profile_.alphabet);
     profile_.match = profile_.insert = Grid<double>(0, letters);

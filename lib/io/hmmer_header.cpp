@@ -102,8 +102,11 @@ HmmerHeader read_hmmer_header(Lines& lines, Profile& profile,
                               const std::function<void(std::string_view, Fields&)>& other_tag) {
   HmmerHeader header;
   bool has_alphabet = false;
-  for (;;) {
+  for (std::size_t count = 0;; ++count) {
     Fields fields = next_fields(lines);
+    if (count == max_header_lines) {
+      lines.place.fail(fmt::format("the header is longer than the limit of {} lines", count));
+    }
     const std::string_view tag = fields.word("a tag");
     if (tag == "HMM") break;
     if (tag == "//" || tag == "COMPO" || tag == "m->m" || tag.starts_with("HMMER")) {

@@ -147,7 +147,7 @@ class Parser {
   }
 
   void reject(std::string_view cause) {
-    if (!records_.skip_bad) place_.fail(cause);
+    if (!records_.skip_bad) place_.fail(fmt::format("{} (--skip-bad skips such records)", cause));
     fault_ = place_.message(cause);
   }
 

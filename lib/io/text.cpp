@@ -28,14 +28,15 @@ bool equal_in_any_case(std::string_view a, std::string_view b) {
 
 std::uint64_t count_line_ends(std::string_view text) {
   // Byte-wide counters vectorise several times better than std::count's.
-  constexpr std::size_t stride = 240;
   std::uint64_t total = 0;
-  for (; text.size() >= stride; text.remove_prefix(stride)) {
+  while (!text.empty()) {
+    const std::string_view part = text.substr(0, 240);
     std::uint8_t count = 0;
-    for (std::size_t n = 0; n < stride; ++n) count += text[n] == '\n' ? 1 : 0;
+    for (const char symbol : part) count += symbol == '\n' ? 1 : 0;
     total += count;
+    text.remove_prefix(part.size());
   }
-  return total + std::count(text.begin(), text.end(), '\n');
+  return total;
 }
 
 std::string replace_blanks(std::string_view text, char filler) {
@@ -46,12 +47,7 @@ std::string replace_blanks(std::string_view text, char filler) {
 
 std::string quoted(std::string_view text) {
   constexpr std::size_t longest = 120;
-  std::string result = "\"";
-  for (const char symbol : text.substr(0, longest)) {
-    const auto byte = static_cast<unsigned char>(symbol);
-    result += byte < ' ' || byte > '~' ? fmt::format("\\x{:02x}", byte) : std::string(1, symbol);
-  }
-  return result + (text.size() > longest ? "...\"" : "\"");
+  return fmt::format("{:?}{}", text.substr(0, longest), text.size() > longest ? "..." : "");
 }
 
 std::string describe_format(std::string_view text) {

@@ -55,7 +55,9 @@ TEST_CASE("convert writes each format, and refuses what it cannot hold") {
   terminal.write("in.fa", ">a\nGTG\n");
   CHECK(terminal.output("stripehmm score copy in.fa") ==
         terminal.output("stripehmm score all in.fa"));
-  check_mentions(terminal.run("stripehmm convert $SAMPLES/hmmer2/tiny.hmm").err, {"--mode"});
+  const Outcome upgraded = terminal.run("stripehmm convert $SAMPLES/hmmer2/tiny.hmm");
+  check_mentions(upgraded.out, {"HMMER3/f", "STATS LOCAL FORWARD"});
+  check_mentions(upgraded.err, {"--mode"});
   terminal.refuses("stripehmm convert $SAMPLES/bracket/geometric.profile -o out", {"geometric"});
   terminal.refuses("stripehmm convert all -o all", {"also an input"});
 }
@@ -65,8 +67,8 @@ TEST_CASE("check reports each kernel and mode on the user's files") {
   terminal.write("in.fa", ">first\nACGTACG\n>second\nTT\n");
   const std::string check = "stripehmm check $SAMPLES/hmmer3/tiny.hmm ";
   const std::string report = terminal.output(check + "in.fa");
-  check_mentions(report,
-                 {"worst_error", "forward/log-striped/", "viterbi", "glocal", "\ttiny\t", "\tok\n"});
+  check_mentions(
+      report, {"worst_error", "forward/log-striped/", "viterbi", "glocal", "\ttiny\t", "\tok\n"});
   CHECK(report.find("FAILED") == std::string::npos);
   terminal.refuses(check + "/dev/null", {"no sequence"});
 }

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "io/samples.hpp"
+#include "stripehmm/limits.hpp"
 #include "support/messages.hpp"
 
 namespace stripehmm::test {
@@ -38,7 +39,7 @@ TEST_CASE("HMMER3/f is read, and not renormalised") {
   const Annotation& notes = profile.annotation;
   CHECK(notes.description == "An invented profile");
   CHECK(notes.commands == std::vector<std::string>{"written for tests"});
-  CHECK(notes.gathering == Cutoff{5, 4});
+  CHECK(notes.gathering == Cutoff{5, 5});
   CHECK(notes.consensus == "aCg");
   CHECK(notes.reference == "xx.");
   CHECK(notes.structure.empty());
@@ -59,6 +60,10 @@ TEST_CASE("HMMER3/a shares its statistics, and one cutoff serves for both") {
   CHECK(profile.alphabet == Alphabet::rna);
   CHECK(profile.calibration == Calibration{{-8, 0.7}, {-8, 0.7}, {-4, 0.7}});
   CHECK(profile.annotation.gathering == Cutoff{9.5, 9.5});
+  const std::string line = "GA 9.5 8.0;\nLENG";
+  CHECK(read(replaced(sample("hmmer3/old.hmm"), "LENG", line)).at(0) == profile);
+  CHECK(read(replaced(sample("hmmer2/tiny.hmm"), "LENG", line)).at(0).annotation.gathering ==
+        Cutoff{9.5, 8});
 }
 
 TEST_CASE("HMMER2 is decoded as HMMER2 does and as HMMER3 does") {
@@ -145,6 +150,7 @@ TEST_CASE("bad profiles are refused by file, line, record and cause") {
   refuses("LENG  3", "LENG  2", {"line 36", "after the 2 nodes"});
   refuses("LENG  3", "LENG  4000000000", {"line 5", "100000"});
   refuses("LENG  3", "LENG  -3", {"line 5", "-3"});
+  refuses("NSEQ", replaced(std::string(max_header_lines, 'x'), "x", "x\n").c_str(), {"limit"});
   refuses("STATS LOCAL MSV", "#", {"all three"});
   refuses("SWENTRY 0.25", "SWENTRY 2", {"line 20", "probability"});
   refuses("1   0.35667", "1   0,35667", {"line 30", "0,35667"});

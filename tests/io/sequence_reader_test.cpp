@@ -74,6 +74,7 @@ TEST_CASE("a dot is a stop at a record's end, and needs the option elsewhere") {
 
 TEST_CASE("bad sequence files are refused by file, line, record and cause") {
   refuses(">a\r\nMK\r\n>b\r\nMK\r\nV7L\r\n", {"in.fa: line 5", "\"b\"", "\"7\" in column 2"});
+  refuses(">caf\xc3\xa9\xff\nM\x1b\n", {"\"caf\xc3\xa9\\xff\"", "\\x1b", "--skip-bad"});
   refuses(">a\nMK\n>\nMK\n", {"line 3", "no name"});
   refuses("\nMKVL\n", {"line 2", "FASTA header"});
   refuses(sample("hmmer3/tiny.hmm"), {"line 1", "right order"});

@@ -11,6 +11,7 @@ inline constexpr std::size_t max_sequence_length = 2'000'000'000;
 inline constexpr std::size_t max_line_length = std::size_t{16} << 20;
 /// In bytes: the text of one profile. The longest that HMMER3 can write is under 50 MB.
 inline constexpr std::size_t max_profile_bytes = std::size_t{128} << 20;
+inline constexpr std::size_t max_header_lines = 100'000;
 inline constexpr std::size_t max_threads = 1024;
 
 }  // namespace stripehmm

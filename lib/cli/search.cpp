@@ -91,8 +91,7 @@ int scan_command(Arguments& arguments) {
   given.options.alignments = outputs.needs_alignments();
   outputs.open({given.profiles, given.sequences}, given.sequences, given.profiles);
 
-  const std::vector<Profile> profiles = read_profiles(given.profiles, given.options.threads);
-  scan(profiles, SequenceFile{given.sequences, given.sequence_options}, given.options,
+  scan(Source(given.profiles), SequenceFile{given.sequences, given.sequence_options}, given.options,
        [&](const QueryResult& result) { outputs.write(result, given.options); });
   outputs.commit();
   return 0;

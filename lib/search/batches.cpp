@@ -46,7 +46,23 @@ BatchSource::BatchSource(const Database& database, Alphabet alphabet, std::size_
   }
 }
 
+BatchPointer BatchSource::peek_all(std::size_t most_residues) {
+  peeked_ = {cut()};
+  if (!peeked_.front()) return std::make_shared<SequenceBatch>();
+  BatchPointer batch = peeked_.front()->get();
+  std::size_t residues = 0;
+  for (const Residues sequence : batch->residues) residues += sequence.size();
+  return residues > most_residues || peeked_.emplace_back(cut()) ? nullptr : batch;
+}
+
 std::shared_ptr<const PendingBatch> BatchSource::next() {
+  if (peeked_.empty()) return cut();
+  std::shared_ptr<const PendingBatch> batch = std::move(peeked_.front());
+  peeked_.pop_front();
+  return batch;
+}
+
+std::shared_ptr<const PendingBatch> BatchSource::cut() {
   if (reader_) {
     std::optional<SequenceBlock> block = reader_->next_block();
     return block ? std::make_shared<PendingBatch>(std::move(*block)) : nullptr;

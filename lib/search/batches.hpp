@@ -1,6 +1,7 @@
 // A database as batches that are cut on one thread and parsed on another.
 #pragma once
 
+#include <deque>
 #include <exception>
 #include <memory>
 #include <mutex>
@@ -34,11 +35,17 @@ class BatchSource {
   /// Null at the end.
   std::shared_ptr<const PendingBatch> next();
 
+  /// Before `next`: all the sequences, if they are one batch of at most `most_residues`. Else null.
+  std::shared_ptr<const SequenceBatch> peek_all(std::size_t most_residues);
+
   /// Tells the caller's `on_bad_record` what the batch left out.
   void tell_skipped(const SequenceBatch& batch) const;
 
  private:
+  std::shared_ptr<const PendingBatch> cut();
+
   std::size_t bytes_;
+  std::deque<std::shared_ptr<const PendingBatch>> peeked_;
   std::optional<SequenceReader> reader_;
   std::function<void(const std::string&)> on_bad_record_;
   std::span<const Sequence> unread_;

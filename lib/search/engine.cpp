@@ -8,7 +8,6 @@
 #include <deque>
 #include <memory>
 
-#include "search/batches.hpp"
 #include "search/search_mode.hpp"
 #include "stripehmm/limits.hpp"
 #include "stripehmm/statistics.hpp"
@@ -122,8 +121,8 @@ class Group {
   Once<Prepared> prepared_;
 };
 
-std::deque<Group> make_groups(std::span<const Profile> profiles, const SearchOptions& options,
-                              std::size_t& total_nodes) {
+std::deque<Group> make_groups(std::span<const Profile> profiles, const SearchOptions& options) {
+  std::size_t total_nodes = 0;
   std::deque<Group> groups;
   for (std::size_t first = 0, end = 0; first < profiles.size(); first = end) {
     std::size_t nodes = 0;
@@ -137,14 +136,18 @@ std::deque<Group> make_groups(std::span<const Profile> profiles, const SearchOpt
 
 }  // namespace
 
-void compare_all(std::span<const Profile> profiles, const Database& database,
-                 const SearchOptions& options, const std::function<void(Tile&)>& take) {
+void check_search(std::span<const Profile> profiles, const SearchOptions& options) {
   check_options(options);
   check_profiles(profiles, options.thresholds);
-  std::size_t nodes = 0;
-  const std::deque<Group> groups = make_groups(profiles, options, nodes);
-  BatchSource source(database, profiles.front().alphabet,
-                     nodes > kept_nodes ? large_batch_bytes : small_batch_bytes);
+}
+
+BatchSource open_batches(const Database& database, Alphabet alphabet, std::size_t nodes) {
+  return {database, alphabet, nodes > kept_nodes ? large_batch_bytes : small_batch_bytes};
+}
+
+void compare_all(std::span<const Profile> profiles, BatchSource& source,
+                 const SearchOptions& options, const std::function<void(Tile&)>& take) {
+  const std::deque<Group> groups = make_groups(profiles, options);
   std::vector<SearchWorkspace> workspaces(options.threads);
 
   struct Job {

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "search/batches.hpp"
 #include "search/stages.hpp"
 #include "stripehmm/search.hpp"
 
@@ -30,9 +31,15 @@ struct Tile {
   std::vector<Found> found;
 };
 
-/// Hands `take` each tile on one thread at a time, by batch and then by profile. Throws Error for
-/// profiles or options that `search` refuses.
-void compare_all(std::span<const Profile> profiles, const Database& database,
+/// Throws Error for profiles or options that `search` refuses.
+void check_search(std::span<const Profile> profiles, const SearchOptions& options);
+
+/// The batches that suit a library of this many nodes.
+BatchSource open_batches(const Database& database, Alphabet alphabet, std::size_t nodes);
+
+/// After `check_search`. Hands `take` each tile on one thread at a time, by batch and then by
+/// profile.
+void compare_all(std::span<const Profile> profiles, BatchSource& source,
                  const SearchOptions& options, const std::function<void(Tile&)>& take);
 
 }  // namespace stripehmm::detail

@@ -6,6 +6,8 @@
 
 #include "search/engine.hpp"
 #include "search/search_mode.hpp"
+#include "search/shortlist.hpp"
+#include "stripehmm/profile_reader.hpp"
 
 namespace stripehmm {
 namespace {
@@ -43,15 +45,52 @@ std::uint32_t checksum(std::span<const Profile> profiles) {
   return static_cast<std::uint32_t>(sum);
 }
 
+StageCounts totals(std::span<const Profile> profiles) {
+  StageCounts counts{.targets = profiles.size()};
+  for (const Profile& profile : profiles) counts.target_length += profile.length();
+  return counts;
+}
+
+detail::BatchSource checked_batches(std::span<const Profile> profiles, const Database& database,
+                                    const SearchOptions& options) {
+  detail::check_search(profiles, options);
+  return detail::open_batches(database, profiles.front().alphabet, totals(profiles).target_length);
+}
+
+// `indices` has the profiles' places in the library, or is empty if they are all of it.
+void scan_some(std::span<const Profile> profiles, std::span<const std::uint64_t> indices,
+               const StageCounts& library, detail::BatchSource& queries,
+               const SearchOptions& options, const std::function<void(QueryResult&)>& take) {
+  std::vector<QueryResult> results;
+  detail::compare_all(profiles, queries, options, [&](Tile& tile) {
+    if (tile.first) results.assign(tile.sequences->size(), {.counts = library});
+    for (const Tile::Survivor& pair : tile.survivors) {
+      count(results[pair.sequence].counts, pair.passed);
+    }
+    for (Tile::Found& found : tile.found) {
+      if (!is_reported(found.hit, options.thresholds, library.targets)) continue;
+      found.hit.target = record_of(profiles[found.profile]);
+      found.hit.index = indices.empty() ? found.profile : indices[found.profile];
+      results[found.sequence].hits.push_back(std::move(found.hit));
+    }
+    for (std::size_t n = 0; tile.last && n < results.size(); ++n) {
+      results[n].query = record_of(*tile.sequences, n);
+      apply_thresholds(results[n], options.thresholds);
+      take(results[n]);
+    }
+  });
+}
+
 }  // namespace
 
 Shard search_shard(std::span<const Profile> profiles, const Database& part,
                    const SearchOptions& options) {
+  detail::BatchSource source = checked_batches(profiles, part, options);
   Shard shard{.settings = options};
   shard.settings.mode = detail::search_mode(options.mode);
   for (const Profile& profile : profiles) shard.results.push_back({.query = record_of(profile)});
   std::uint64_t targets = 0, residues = 0;
-  detail::compare_all(profiles, part, options, [&](Tile& tile) {
+  detail::compare_all(profiles, source, options, [&](Tile& tile) {
     for (const Tile::Survivor& pair : tile.survivors) {
       count(shard.results[pair.profile].counts, pair.passed);
     }
@@ -106,25 +145,29 @@ std::vector<QueryResult> search(std::span<const Profile> profiles, const Databas
 
 void scan(std::span<const Profile> profiles, const Database& queries, const SearchOptions& options,
           const std::function<void(QueryResult&)>& take) {
-  StageCounts library{.targets = profiles.size()};
-  for (const Profile& profile : profiles) library.target_length += profile.length();
-  std::vector<QueryResult> results;
-  detail::compare_all(profiles, queries, options, [&](Tile& tile) {
-    if (tile.first) results.assign(tile.sequences->size(), {.counts = library});
-    for (const Tile::Survivor& pair : tile.survivors)
-      count(results[pair.sequence].counts, pair.passed);
-    for (Tile::Found& found : tile.found) {
-      if (!is_reported(found.hit, options.thresholds, library.targets)) continue;
-      found.hit.target = record_of(profiles[found.profile]);
-      found.hit.index = found.profile;
-      results[found.sequence].hits.push_back(std::move(found.hit));
+  detail::BatchSource source = checked_batches(profiles, queries, options);
+  scan_some(profiles, {}, totals(profiles), source, options, take);
+}
+
+void scan(const Source& library, const Database& queries, const SearchOptions& options,
+          const std::function<void(QueryResult&)>& take) {
+  std::optional<detail::PressedLibrary> pressed = detail::PressedLibrary::open(library);
+  if (!pressed) return scan(read_profiles(library, options.threads), queries, options, take);
+
+  detail::BatchSource source =
+      detail::open_batches(queries, pressed->alphabet(), pressed->estimated_nodes());
+  if (const auto few = source.peek_all(detail::most_shortlist_residues)) {
+    if (const auto list = detail::shortlist(*pressed, few->residues, options)) {
+      detail::check_search(list->profiles, options);
+      return scan_some(list->profiles, list->indices, list->library, source, options, take);
     }
-    for (std::size_t n = 0; tile.last && n < results.size(); ++n) {
-      results[n].query = record_of(*tile.sequences, n);
-      apply_thresholds(results[n], options.thresholds);
-      take(results[n]);
-    }
-  });
+  }
+  const std::vector<Profile> profiles = read_profiles(library, options.threads);
+  detail::check_search(profiles, options);
+  if (letter_count(profiles.front().alphabet) != letter_count(pressed->alphabet())) {
+    throw Error(library.name() + ": the pressed files beside it are of another library");
+  }
+  scan_some(profiles, {}, totals(profiles), source, options, take);
 }
 
 }  // namespace stripehmm

@@ -75,6 +75,12 @@ STRIPEHMM_API void scan(std::span<const Profile> profiles, const Database& queri
                         const SearchOptions& options,
                         const std::function<void(QueryResult&)>& take);
 
+/// The same, from the library's file. For a few queries it reads only the profiles that they may
+/// hit, if the files of `hmmpress` lie beside it and are newer.
+STRIPEHMM_API void scan(const Source& library, const Database& queries,
+                        const SearchOptions& options,
+                        const std::function<void(QueryResult&)>& take);
+
 /// A search of one part of a database, before the thresholds, which depend on the whole.
 struct Shard {
   SearchSettings settings;

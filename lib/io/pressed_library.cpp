@@ -1,0 +1,235 @@
+#include "io/pressed_library.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <utility>
+
+#include "stripehmm/limits.hpp"
+
+namespace stripehmm::detail {
+namespace {
+
+constexpr std::uint32_t filter_magic = 0xb3e6e6f3, profile_magic = 0xe8ededba;
+constexpr std::array alphabets{Alphabet::rna, Alphabet::dna, Alphabet::amino};  // From 1.
+
+// The bits that say which fields a profile has.
+enum Field {
+  description = 1,
+  reference = 2,
+  structure = 3,
+  map = 8,
+  accession = 9,
+  first_cutoff = 10,
+  accessibility = 13,
+  composition = 14,
+  consensus = 16,
+  mask = 17
+};
+
+struct FilterHeader {
+  std::uint32_t magic, length, alphabet, name_length;
+};
+
+struct ProfileHeader {
+  std::uint32_t magic, fields, length, alphabet;
+
+  bool has(int field) const { return (fields >> field & 1) != 0; }
+};
+
+void require(bool holds) {
+  if (!holds) throw Error("the pressed files cannot be used");
+}
+
+// The text's number, from the float nearest to it.
+double decimal(float value) {
+  std::array<char, 32> text{};
+  double result = 0;
+  std::from_chars(text.begin(), std::to_chars(text.begin(), text.end(), value).ptr, result);
+  return result;
+}
+
+// The text's probability: minus its log has five decimals, which a float keeps apart.
+double probability(float value) {
+  return value > 0 ? std::exp(std::rint(std::log(value) * 1e5) / 1e5) : 0;
+}
+
+// The change time, which unlike the modification time no copy or archive sets back.
+auto changed(const struct stat& status) {
+  return std::pair(status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+}
+
+}  // namespace
+
+class PressedLibrary::Cursor {
+ public:
+  Cursor(const File& file, std::uint64_t start) : position(start), file_(file) {}
+
+  template <class T>
+  T read() {
+    T value{};
+    fill(&value, sizeof value);
+    return value;
+  }
+
+  template <class Vector>
+  void read(Vector& values, std::size_t count) {
+    require(count <= file_.size);
+    values.resize(count);
+    fill(values.data(), count * sizeof values[0]);
+  }
+
+  // Text after its size, which counts a final zero.
+  std::string text() {
+    std::string bytes;
+    read(bytes, read<std::uint32_t>());
+    return bytes.substr(0, bytes.find('\0'));
+  }
+
+  // A character for each node, between two that mean nothing.
+  std::string column(std::size_t length) {
+    std::string bytes;
+    read(bytes, length + 2);
+    return bytes.substr(1, length);
+  }
+
+  std::vector<double> probabilities(std::size_t count) {
+    std::vector<float> values;
+    read(values, count);
+    std::vector<double> result(count);
+    std::ranges::transform(values, result.begin(), probability);
+    return result;
+  }
+
+  std::uint64_t position;
+
+ private:
+  void fill(void* into, std::size_t size) {
+    const auto got = ::pread(file_.descriptor.get(), into, size, static_cast<off_t>(position));
+    require(std::cmp_equal(got, size));
+    position += size;
+  }
+
+  const File& file_;
+};
+
+std::optional<PressedLibrary> PressedLibrary::open(const Source& text) {
+  struct stat original {};
+  if (text.text() || text.is_standard_input() || ::stat(text.path().c_str(), &original) != 0) {
+    return std::nullopt;
+  }
+  const auto open_beside = [&](File& file, const char* suffix) {
+    file.descriptor =
+        Descriptor(::open((text.path() + suffix).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    struct stat status {};
+    if (::fstat(file.descriptor.get(), &status) != 0) return false;
+    file.size = static_cast<std::uint64_t>(status.st_size);
+    return S_ISREG(status.st_mode) && changed(status) > changed(original);
+  };
+  PressedLibrary library;
+  if (!open_beside(library.filters_, ".h3f") || !open_beside(library.profiles_, ".h3m")) {
+    return std::nullopt;
+  }
+  FilterHeader header{};
+  if (::pread(library.filters_.descriptor.get(), &header, sizeof header, 0) != sizeof header ||
+      header.magic != filter_magic || header.alphabet - 1 >= alphabets.size()) {
+    return std::nullopt;
+  }
+  library.alphabet_ = alphabets[header.alphabet - 1];
+  return library;
+}
+
+std::size_t PressedLibrary::estimated_nodes() const {
+  return profiles_.size / (sizeof(float) * (2 * letter_count(alphabet_) + 7));
+}
+
+bool PressedLibrary::next(PressedFilter& filter) {
+  struct [[gnu::packed]] Constants {
+    std::int32_t max_length;
+    std::uint8_t entry_cost, exit_cost, move_cost;
+    float scale;
+    std::uint8_t base, offset;
+  };
+  struct [[gnu::packed]] Tail {
+    float mu, lambda, other_statistics[4];
+    std::uint64_t profile_position, other_positions[2];
+    float composition[20];
+    std::uint32_t magic;
+  };
+  constexpr std::size_t extra_ssv_vectors = 17;
+  const std::size_t rows = code_count(alphabet_) + 2;
+
+  if (position_ == filters_.size) return false;
+  Cursor cursor(filters_, position_);
+  const auto header = cursor.read<FilterHeader>();
+  require(header.magic == filter_magic && header.length >= 1 &&
+          header.length <= max_profile_length && header.alphabet - 1 < alphabets.size() &&
+          alphabets[header.alphabet - 1] == alphabet_);
+  filter.length = header.length;
+  filter.vectors = std::max<std::size_t>(2, (filter.length - 1) / PressedFilter::lanes + 1);
+  cursor.position += std::uint64_t{header.name_length} + 1;
+  const auto constants = cursor.read<Constants>();
+  filter.offset = constants.offset;
+  filter.entry_cost = constants.entry_cost;
+  cursor.position += rows * (filter.vectors + extra_ssv_vectors) * PressedFilter::lanes;
+  cursor.read(filter.costs, rows * filter.vectors * PressedFilter::lanes);
+  const auto tail = cursor.read<Tail>();
+  require(tail.magic == filter_magic && tail.lambda > 0);
+  filter.msv = {tail.mu, tail.lambda};
+  filter.profile_position = tail.profile_position;
+  position_ = cursor.position;
+  return true;
+}
+
+bool PressedLibrary::has_cutoff(const PressedFilter& filter, int line) const {
+  return Cursor(profiles_, filter.profile_position).read<ProfileHeader>().has(first_cutoff + line);
+}
+
+Profile PressedLibrary::profile(const PressedFilter& filter) const {
+  const std::size_t M = filter.length, K = letter_count(alphabet_);
+  Cursor cursor(profiles_, filter.profile_position);
+  const auto header = cursor.read<ProfileHeader>();
+  require(header.magic == profile_magic && header.length == M);
+
+  Profile profile{.alphabet = alphabet_, .match = Grid<double>(M + 1, K)};
+  std::ranges::copy(cursor.probabilities(M * K), profile.match[1].data());
+  cursor.position += (M + 1) * K * sizeof(float);  // Inserts, which are never scored.
+  const std::vector<double> t = cursor.probabilities(7 * (M + 1));
+  for (std::size_t n = 0; n < t.size(); n += 7) {
+    profile.transitions.push_back(
+        {t[n], t[n + 1], t[n + 2], t[n + 3], t[n + 4], t[n + 5], t[n + 6]});
+  }
+
+  Annotation& notes = profile.annotation;
+  profile.name = cursor.text();
+  if (header.has(accession)) notes.accession = cursor.text();
+  if (header.has(description)) notes.description = cursor.text();
+  if (header.has(reference)) notes.reference = cursor.column(M);
+  if (header.has(mask)) notes.mask = cursor.column(M);
+  if (header.has(consensus)) notes.consensus = cursor.column(M);
+  if (header.has(structure)) notes.structure = cursor.column(M);
+  if (header.has(accessibility)) cursor.column(M);
+  cursor.text();                                         // The commands.
+  cursor.position += 12;                                 // NSEQ, EFFN and MAXL.
+  cursor.text();                                         // The date.
+  cursor.position += 4 * (header.has(map) ? M + 2 : 1);  // The map and the checksum.
+
+  const auto numbers = cursor.read<std::array<float, 12>>();
+  const auto pair = [&]<class Pair>(std::size_t n) {
+    return Pair{decimal(numbers[2 * n]), decimal(numbers[2 * n + 1])};
+  };
+  const auto distribution = [&](std::size_t n) { return pair.operator()<ScoreDistribution>(n); };
+  profile.calibration = {distribution(0), distribution(1), distribution(2)};
+  if (header.has(first_cutoff)) notes.gathering = pair.operator()<Cutoff>(3);
+  if (header.has(first_cutoff + 1)) notes.trusted = pair.operator()<Cutoff>(4);
+  if (header.has(first_cutoff + 2)) notes.noise = pair.operator()<Cutoff>(5);
+  if (header.has(composition)) profile.composition = cursor.probabilities(K);
+  validate(profile);
+  return profile;
+}
+
+}  // namespace stripehmm::detail

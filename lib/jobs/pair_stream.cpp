@@ -92,8 +92,8 @@ std::shared_ptr<SharedBatch> PairStream::next_block() {
   const bool full = following_ && filled_bytes_ >= window_bytes_;
   if (position_ > 0 && full) return nullptr;
   if (!sequences_remain() && position_ > 0) return nullptr;
-  filled_bytes_ += ahead_ ? ahead_->bytes() : 0;
   auto block = std::make_shared<SharedBatch>(std::exchange(ahead_, std::nullopt));
+  filled_bytes_ += block->bytes();
   if (following_) window_.push_back(block);
   return block;
 }

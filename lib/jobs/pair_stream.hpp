@@ -20,13 +20,16 @@ namespace stripehmm::detail {
 /// Text that the first worker to need it parses, for all that share it.
 class SharedBatch {
  public:
-  explicit SharedBatch(std::optional<SequenceBlock> block) : block_(std::move(block)) {}
+  explicit SharedBatch(std::optional<SequenceBlock> block)
+      : bytes_(block ? block->bytes() : 0), block_(std::move(block)) {}
 
+  std::size_t bytes() const { return bytes_; }
   const SequenceBatch& get();
   /// The other strand of each sequence.
   std::span<const Residues> reversed();
 
  private:
+  const std::size_t bytes_;
   std::optional<SequenceBlock> block_;
   Once<SequenceBatch> batch_;
   std::vector<std::vector<Code>> other_strands_;
@@ -85,8 +88,8 @@ template <class Prepare, class Work, class Consume>
 void run_pairs(PairStream& stream, const SequenceOptions& options, std::size_t threads,
                Prepare prepare, Work work, Consume consume) {
   using Ready = std::invoke_result_t<Prepare&, Profile>;
-  using Value = std::invoke_result_t<Work&, const Ready&, const std::shared_ptr<SharedBatch>&,
-                                     std::size_t>;
+  using Value =
+      std::invoke_result_t<Work&, const Ready&, const std::shared_ptr<SharedBatch>&, std::size_t>;
   struct Job {
     Pair pair;
     std::shared_ptr<Once<Ready>> prepared;
@@ -125,10 +128,14 @@ void run_pairs(PairStream& stream, const SequenceOptions& options, std::size_t t
     }
     return result;
   };
-  run_in_order(threads, produce, run, [&](Result& result) {
+  const auto deliver = [&](Result& result) {
     if (result.fault) std::rethrow_exception(result.fault);
     for (const std::string& message : result.skipped) options.on_bad_record(message);
     consume(result.value);
+  };
+  // A chromosome is not read until a thread is free for it.
+  run_in_order(threads, produce, run, deliver, [](const Job& job) {
+    return !job.fault && job.pair.sequences->bytes() < std::size_t{4} << 20;
   });
 }
 

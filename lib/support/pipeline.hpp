@@ -3,6 +3,7 @@
 
 #include <condition_variable>
 #include <cstddef>
+#include <deque>
 #include <exception>
 #include <map>
 #include <mutex>
@@ -23,44 +24,63 @@ inline void require_threads(std::size_t threads) {
   throw Error("the number of threads must be from 1 to " + std::to_string(max_threads));
 }
 
+struct NeverSmall {
+  bool operator()(const auto& /*job*/) const { return false; }
+};
+
 /// Runs `consume(work(job, worker))` for each job that `produce()` gives, until it gives nullopt.
 ///
 /// `produce` runs on one thread at a time. `work` runs on `threads` threads, the caller's among
 /// them, and `worker` is the thread's index. `consume` runs on one thread at a time, in the order
 /// of the jobs. At most 4 jobs a thread are in flight. The first exception ends the run and is
 /// rethrown.
-template <class Produce, class Work, class Consume>
-void run_in_order(std::size_t threads, Produce produce, Work work, Consume consume) {
+///
+/// While `is_small(job)` holds, jobs are produced ahead, so that no thread waits for a slow
+/// `produce`.
+template <class Produce, class Work, class Consume, class IsSmall = NeverSmall>
+void run_in_order(std::size_t threads, Produce produce, Work work, Consume consume,
+                  IsSmall is_small = {}) {
   using Job = typename std::invoke_result_t<Produce&>::value_type;
   using Result = std::invoke_result_t<Work&, Job&, std::size_t>;
 
-  std::mutex input;  // Guards produce, produced and exhausted.
-  std::size_t produced = 0;
-  bool exhausted = false;
-
-  std::mutex output;  // Guards the rest.
+  std::mutex mutex;  // Guards all of these. No callback but is_small runs under it.
   std::condition_variable advanced;
+  std::deque<Job> waiting;
   std::map<std::size_t, Result> finished;
-  std::size_t consumed = 0;
+  std::size_t produced = 0, consumed = 0;
+  bool producing = false, exhausted = false;
   std::exception_ptr failure;
 
+  const auto should_produce = [&] {
+    if (producing || exhausted || produced - consumed >= 4 * threads) return false;
+    return waiting.empty() || (waiting.size() < 2 * threads - 1 && is_small(waiting.back()));
+  };
   const auto next_job = [&](std::size_t& number) -> std::optional<Job> {
-    const std::lock_guard reading(input);
-    if (exhausted) return std::nullopt;
-    {
-      std::unique_lock lock(output);
-      advanced.wait(lock, [&] { return failure || produced - consumed < 4 * threads; });
+    std::unique_lock lock(mutex);
+    for (;;) {
+      advanced.wait(lock,
+                    [&] { return failure || exhausted || !waiting.empty() || should_produce(); });
       if (failure) return std::nullopt;
+      if (!should_produce()) break;
+      producing = true;  // It stays so if produce throws.
+      lock.unlock();
+      std::optional<Job> job = produce();
+      lock.lock();
+      if (job) waiting.push_back(std::move(*job));
+      produced += job ? 1 : 0;
+      exhausted = !job;
+      producing = false;
+      advanced.notify_all();
     }
-    exhausted = true;  // It stays so if produce throws.
-    std::optional<Job> job = produce();
-    exhausted = !job;
-    number = produced++;
+    if (waiting.empty()) return std::nullopt;
+    number = produced - waiting.size();
+    std::optional<Job> job(std::move(waiting.front()));
+    waiting.pop_front();
     return job;
   };
   // Only the thread that takes result number `consumed` out of the map can be consuming.
   const auto deliver = [&](std::size_t number, Result result) {
-    std::unique_lock lock(output);
+    std::unique_lock lock(mutex);
     finished.emplace(number, std::move(result));
     while (auto next = finished.extract(consumed)) {
       lock.unlock();
@@ -71,7 +91,7 @@ void run_in_order(std::size_t threads, Produce produce, Work work, Consume consu
     }
   };
   const auto fail = [&] {
-    const std::lock_guard lock(output);
+    const std::lock_guard lock(mutex);
     if (!failure) failure = std::current_exception();
     advanced.notify_all();
   };

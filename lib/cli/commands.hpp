@@ -7,6 +7,9 @@ namespace stripehmm::cli {
 
 int score_command(Arguments& arguments);
 int check_command(Arguments& arguments);
+int align_command(Arguments& arguments);
+int decode_command(Arguments& arguments);
+int counts_command(Arguments& arguments);
 int convert_command(Arguments& arguments);
 int emit_command(Arguments& arguments);
 int train_command(Arguments& arguments);

@@ -28,6 +28,9 @@ constexpr std::array commands = {
     Command{"search", search_command, "Find each profile's hits in a database, as hmmsearch does"},
     Command{"scan", scan_command, "Find each sequence's hits among profiles, as hmmscan does"},
     Command{"merge", merge_command, "Join the shards of a search that was run in parts"},
+    Command{"align", align_command, "Align sequences to a profile"},
+    Command{"decode", decode_command, "Tabulate posteriors, paths or score coefficients"},
+    Command{"counts", counts_command, "Sum the expected counts of sequences"},
     Command{"convert", convert_command, "Write profiles in another format"},
 };
 

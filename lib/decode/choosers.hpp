@@ -37,8 +37,7 @@ struct NodeWeights {
   double match_exit = 0, deletion_exit = 0;
 };
 
-std::vector<NodeWeights> node_weights(const Model& model, const Routes& routes, Algorithm algorithm,
-                                      bool logarithmic);
+std::vector<NodeWeights> log_weights(const Model& model, const Routes& routes, Algorithm algorithm);
 
 /// Weighs the options of each core state, and lets `Derived::pick` take one.
 template <class Rows, class Derived>

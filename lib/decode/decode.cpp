@@ -1,4 +1,5 @@
-// The public calls: they check their input and choose between the reference and the kernels.
+// The public calls. They check their input, and go from the fastest arithmetic to the safest until
+// one can be trusted.
 #include "stripehmm/decode.hpp"
 
 #include <fmt/core.h>
@@ -7,66 +8,126 @@
 #include <cmath>
 
 #include "decode/reference.hpp"
+#include "decode/striped.hpp"
 #include "stripehmm/counts.hpp"
 #include "stripehmm/error.hpp"
+#include "stripehmm/limits.hpp"
 #include "stripehmm/path.hpp"
 
 namespace stripehmm {
-
 namespace {
 
 using namespace decode;
+using simd::Arithmetic;
 
-Target make_target(const Model& model, const Routes& routes, Residues residues,
-                   const DecodeOptions& options) {
+constexpr std::array decoding_rungs = {Arithmetic::scaled_float, Arithmetic::extended,
+                                       Arithmetic::log};
+constexpr std::array sampling_rungs = {Arithmetic::scaled_float, Arithmetic::log};
+constexpr std::array viterbi_rungs = {Arithmetic::best};
+
+const Tables& tables_of(const PreparedProfile& profile) {
+  return profile.tables().extension<Tables>();
+}
+
+Target make_target(const Tables& tables, Residues residues, const DecodeOptions& options) {
+  const Model& model = tables.prepared.model;
+  if (residues.size() > max_sequence_length) {
+    throw Error(fmt::format("a sequence has over {} residues", max_sequence_length));
+  }
   validate(model.alphabet, residues);
   const Residues scored = model.scored_part(residues);
   const std::size_t length = options.target_length.value_or(scored.size());
-  return {model, routes, residues, scored, length, model.flanks(length)};
+  if (length < scored.size()) {
+    throw Error(fmt::format("{} residues are no part of a target of {}", scored.size(), length));
+  }
+  return {model, tables.routes, residues, scored, length, model.flanks(length)};
+}
+
+/// Returns `by_reference(target)`, or the first answer of `attempt(job)`.
+template <class ByReference, class Attempt>
+auto climb(const PreparedProfile& profile, Residues residues, Workspace& workspace,
+           const DecodeOptions& options, std::span<const Arithmetic> rungs, ByReference by_reference,
+           Attempt attempt) -> std::invoke_result_t<ByReference, const Target&> {
+  const Tables& tables = tables_of(profile);
+  const Target target = make_target(tables, residues, options);
+  if (options.kernel == Kernel::reference || target.length() == 0) return by_reference(target);
+
+  detail::Scratch& scratch = workspace.scratch();
+  for (const Arithmetic arithmetic : options.kernel == Kernel::log ? rungs.last(1) : rungs) {
+    const Job job{tables, target, arithmetic, scratch.extension<Buffers>(), options.matrix_bytes};
+    if (!job.can_run(arithmetic == Arithmetic::best ? Algorithm::viterbi : Algorithm::forward)) {
+      continue;
+    }
+    if (auto result = attempt(job)) {
+      ++scratch.count_of(arithmetic);
+      return std::move(*result);
+    }
+    ++scratch.counts.fallbacks;
+  }
+  throw Error("the model has a weight that is not a number");
 }
 
 }  // namespace
 
 HitPosteriors hit_posteriors(const PreparedProfile& profile, Residues residues,
                              Workspace& workspace, const DecodeOptions& options) {
-  return posteriors(profile, residues, workspace, options);
-}
-
-Posteriors posteriors(const PreparedProfile& profile, Residues residues, Workspace&,
-                      const DecodeOptions& options) {
-  const Routes routes(profile.model());
-  return decode::reference::posteriors(make_target(profile.model(), routes, residues, options));
+  const auto by_reference = [](const Target& target) -> HitPosteriors {
+    return decode::reference::posteriors(target);
+  };
+  return climb(profile, residues, workspace, options, decoding_rungs, by_reference,
+               striped::hit_posteriors);
 }
 
 HitPosteriors visit_posteriors(const PreparedProfile& profile, Residues residues,
                                const PosteriorRow& take, Workspace& workspace,
                                const DecodeOptions& options) {
-  Posteriors all = posteriors(profile, residues, workspace, options);
-  for (std::size_t i = 1; i < all.match.rows() && all.log_odds > log_zero; ++i) {
-    take(i, all.match[i], all.insert[i]);
-  }
-  return all;
+  const auto by_reference = [&](const Target& target) -> HitPosteriors {
+    Posteriors all = decode::reference::posteriors(target);
+    for (std::size_t i = 1; i <= target.length() && all.log_odds > log_zero; ++i) {
+      take(i, all.match[i], all.insert[i]);
+    }
+    return all;
+  };
+  return climb(profile, residues, workspace, options, decoding_rungs, by_reference,
+               [&](const Job& job) { return striped::visit_posteriors(job, take); });
 }
 
-ViterbiPath viterbi_path(const PreparedProfile& profile, Residues residues, Workspace&,
+Posteriors posteriors(const PreparedProfile& profile, Residues residues, Workspace& workspace,
+                      const DecodeOptions& options) {
+  const Model& model = profile.model();
+  Grid<float> match(model.scored_part(residues).size() + 1, model.length() + 1), insert = match;
+  const auto keep = [&](std::size_t i, std::span<const float> m, std::span<const float> ins) {
+    std::ranges::copy(m, match[i].begin());
+    std::ranges::copy(ins, insert[i].begin());
+  };
+  HitPosteriors hits = visit_posteriors(profile, residues, keep, workspace, options);
+  return {std::move(hits), std::move(match), std::move(insert)};
+}
+
+ViterbiPath viterbi_path(const PreparedProfile& profile, Residues residues, Workspace& workspace,
                          const DecodeOptions& options) {
-  const Routes routes(profile.model());
-  return decode::reference::viterbi_path(make_target(profile.model(), routes, residues, options));
+  return climb(profile, residues, workspace, options, viterbi_rungs,
+               decode::reference::viterbi_path, striped::viterbi_path);
 }
 
-AccuratePath optimal_accuracy_path(const PreparedProfile& profile, Residues residues, Workspace&,
-                                   const DecodeOptions& options) {
-  const Routes routes(profile.model());
-  return decode::reference::optimal_accuracy_path(
-      make_target(profile.model(), routes, residues, options));
+AccuratePath optimal_accuracy_path(const PreparedProfile& profile, Residues residues,
+                                   Workspace& workspace, const DecodeOptions& options) {
+  return climb(profile, residues, workspace, options, decoding_rungs,
+               decode::reference::optimal_accuracy_path, striped::optimal_accuracy_path);
 }
 
 double sample_paths(const PreparedProfile& profile, Residues residues, std::size_t count,
-                    Random& random, const std::function<void(const Path&)>& take, Workspace&,
-                    const DecodeOptions& options) {
-  const Routes routes(profile.model());
-  return decode::reference::sample_paths(make_target(profile.model(), routes, residues, options),
-                                         {count, random, take});
+                    Random& random, const std::function<void(const Path&)>& take,
+                    Workspace& workspace, const DecodeOptions& options) {
+  // Each path would compute every block again, so more of them are allowed a larger matrix.
+  DecodeOptions roomy = options;
+  const std::size_t room = std::clamp<std::size_t>(count, 1, 8);
+  roomy.matrix_bytes = std::min(options.matrix_bytes, SIZE_MAX / room) * room;
+  const Draws draws{count, random, take};
+  return climb(
+      profile, residues, workspace, roomy, sampling_rungs,
+      [&](const Target& target) { return decode::reference::sample_paths(target, draws); },
+      [&](const Job& job) { return striped::sample_paths(job, draws); });
 }
 
 Counts expected_counts(const PreparedProfile& profile, Residues residues, Workspace& workspace,
@@ -77,7 +138,7 @@ Counts expected_counts(const PreparedProfile& profile, Residues residues, Worksp
 }
 
 std::vector<Score> add_counts(const PreparedProfile& profile, std::span<const Residues> sequences,
-                              std::span<const double> weights, Counts& counts, Workspace&,
+                              std::span<const double> weights, Counts& counts, Workspace& workspace,
                               const DecodeOptions& options) {
   const Model& model = profile.model();
   if (!weights.empty() && weights.size() != sequences.size()) {
@@ -89,16 +150,19 @@ std::vector<Score> add_counts(const PreparedProfile& profile, std::span<const Re
   if (counts.length() != model.length() || counts.match.columns() != letter_count(model.alphabet)) {
     throw Error("the counts do not have the length and the alphabet of the profile");
   }
-  const Routes routes(model);
   Tally tally(model);
+  striped::Counter counter(tables_of(profile), tally);
   std::vector<Score> scores;
   for (std::size_t n = 0; n < sequences.size(); ++n) {
-    const Target target = make_target(model, routes, sequences[n], options);
     const double weight = weights.empty() ? 1 : weights[n];
-    scores.push_back(
-        model.to_score(decode::reference::add_counts(target, weight, tally), target.residues));
+    const double log_odds = climb(
+        profile, sequences[n], workspace, options, decoding_rungs,
+        [&](const Target& target) { return decode::reference::add_counts(target, weight, tally); },
+        [&](const Job& job) { return counter.add(job, weight); });
+    scores.push_back(model.to_score(log_odds, model.scored_part(sequences[n])));
   }
-  tally.add_to(model, routes, counts);
+  counter.finish();
+  tally.add_to(model, tables_of(profile).routes, counts);
   return scores;
 }
 

@@ -18,4 +18,6 @@ inline double share(double log_part, double log_whole) {
   return log_part == log_zero ? 0 : std::exp(log_part - log_whole);
 }
 
+inline double share_of_first(double a, double b) { return share(a, log_add(a, b)); }
+
 }  // namespace stripehmm::decode

@@ -98,13 +98,13 @@ class MatrixRows {
   MatrixRows(const Target& target, Algorithm algorithm)
       : matrix_(fill(target, algorithm)), flanks_(target.length() + 1) {
     const Flanks& t = target.flanks;
-    const auto first = [](double a, double b) { return share(a, log_add(a, b)); };
+    
     for (std::size_t i = 1; i <= target.length(); ++i) {
       const SpecialStates &before = matrix_.special[i - 1], &now = matrix_.special[i];
       const double odds = target.model.flank[target[i]];
-      flanks_[i] = {first(before.c + log(t.cc * odds), now.e + log(t.ec)),
-                    first(before.j + log(t.jj * odds), now.e + log(t.ej)),
-                    first(now.n + log(t.nb), now.j + log(t.jb))};
+      flanks_[i] = {share_of_first(before.c + log(t.cc * odds), now.e + log(t.ec)),
+                    share_of_first(before.j + log(t.jj * odds), now.e + log(t.ej)),
+                    share_of_first(now.n + log(t.nb), now.j + log(t.jb))};
     }
     core_log_odds_ = matrix_.special.back().c + log(t.ct);
   }
@@ -140,14 +140,14 @@ double add_counts(const Target& target, double weight, Tally& tally) {
 ViterbiPath viterbi_path(const Target& target) {
   MatrixRows rows(target, Algorithm::viterbi);
   return best_path(rows, target,
-                   node_weights(target.model, target.routes, Algorithm::viterbi, true),
+                   log_weights(target.model, target.routes, Algorithm::viterbi),
                    rows.core_log_odds());
 }
 
 double sample_paths(const Target& target, const Draws& draws) {
   MatrixRows rows(target, Algorithm::forward);
   return draw_paths(rows, target,
-                    node_weights(target.model, target.routes, Algorithm::forward, true),
+                    log_weights(target.model, target.routes, Algorithm::forward),
                     rows.core_log_odds(), draws);
 }
 

@@ -1,0 +1,114 @@
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "decode/striped.hpp"
+#include "score/float_mode.hpp"
+
+namespace stripehmm::decode::striped {
+namespace {
+
+/// A float sum takes this many rows, and then moves to a double.
+constexpr std::size_t rows_per_sum = 1024;
+
+std::uint32_t codes_in(Residues residues) {
+  std::uint32_t codes = 0;
+  for (const Code x : residues) codes |= 1U << x;
+  return codes;
+}
+
+void move_sums(const Tables& tables, float* sums, std::uint32_t codes, double weight,
+               std::vector<double>& totals) {
+  const std::size_t Q = tables.places.Q, row = Q * tables.places.V;
+  totals.resize((simd::sum_count + 2 * code_count(tables.prepared.model.alphabet)) * row);
+  tables.kernels.move_sums(sums, totals.data(), simd::sum_count * Q, weight);
+  for (; codes != 0; codes &= codes - 1) {
+    const std::size_t start = (simd::sum_count + 2 * std::countr_zero(codes)) * row;
+    tables.kernels.move_sums(sums + start, &totals[start], 2 * Q, weight);
+  }
+}
+
+/// The sums are not negative, so an infinity or a NaN has the largest bits.
+bool all_finite(std::span<const float> sums) {
+  std::uint32_t carried = 0;
+  for (const float sum : sums) carried |= (std::bit_cast<std::uint32_t>(sum) & 0x7f800000) + 0x800000;
+  return carried >> 31 == 0;
+}
+
+}  // namespace
+
+std::optional<double> Counter::add(const Job& job, double weight) {
+  if (!job.can_decode()) return {};
+  Decoder decoder(job);
+  KeptRows rows(job, decoder.backward, simd::Keep::backward_last_row);
+  if (!decoder.take_score()) return {};
+  if (decoder.result.log_odds == log_zero) return log_zero;
+
+  const std::size_t row = tables_.places.Q * tables_.places.V;
+  const std::size_t size = (simd::sum_count + 2 * code_count(job.target.model.alphabet)) * row;
+  auto* const sums = static_cast<float*>(job.buffers.sums.reserve(size * sizeof(float)));
+  if (std::exchange(clean_sums_, nullptr) != sums) std::fill_n(sums, size, 0.0F);
+
+  const std::uint32_t codes = codes_in(job.target.residues);
+  const auto finite = [&] { return !job.scaled() || all_finite({sums, simd::sum_count * row}); };
+  std::vector<double> pending;  // A long sequence's earlier rows, until it is known to be right.
+  std::size_t rows_summed = 0;
+  for (std::size_t block = rows.blocks(); block-- > 0;) {
+    const detail::KernelFloatMode mode;
+    const simd::Block all = decoder.residues_of(rows, block);
+    for (simd::Block part = all; part.first <= all.last; part.first = part.last + 1) {
+      if (rows_summed == rows_per_sum) {
+        if (!finite()) return {};
+        move_sums(tables_, sums, codes, weight, pending);
+        rows_summed = 0;
+      }
+      part.last = std::min(all.last, part.first - 1 + rows_per_sum - rows_summed);
+      part.cells = all.cells - (part.first - all.first) * all.row_bytes;
+      job.kernels().counts(decoder.pair, part, sums);
+      rows_summed += part.last + 1 - part.first;
+    }
+  }
+  if (!decoder.trusted() || !finite()) return {};
+
+  Totals& totals = job.scaled() ? scaled_ : plain_;
+  move_sums(tables_, sums, codes, weight, totals.values);
+  clean_sums_ = sums;
+  totals.codes |= codes;
+  for (std::size_t n = 0; n < pending.size(); ++n) totals.values[n] += pending[n];
+  tally_.add_flanks(job.target, decoder.result, decoder.pair.later_hits, weight);
+  return decoder.result.log_odds;
+}
+
+void Counter::finish() {
+  if (!scaled_.values.empty()) unstripe(scaled_, &tables_.units());
+  if (!plain_.values.empty()) unstripe(plain_, nullptr);
+}
+
+void Counter::unstripe(const Totals& totals, const ScaledUnits* units) {
+  const Places& places = tables_.places;
+  const std::size_t M = tables_.prepared.model.length(), V = places.V;
+  const auto unit = [&](std::size_t k, std::size_t sum) { return units ? units->sums[k][sum] : 1; };
+  for (std::size_t k = 0; k < M; ++k) {
+    const auto count = [&](simd::Sum sum) {
+      return totals.values[places.index(k, simd::sum_count) + sum * V] * unit(k, sum);
+    };
+    const double gaps = count(simd::sum_im);
+    add_scaled(tally_.transitions[k],
+               {count(simd::sum_mm), gaps, count(simd::sum_md), gaps, count(simd::sum_ii),
+                count(simd::sum_dm), count(simd::sum_dd)},
+               1);
+    tally_.first_match[k + 1] += count(simd::first_match);
+    tally_.last_match[k + 1] += count(simd::last_match);
+  }
+  for (std::uint32_t codes = totals.codes; codes != 0; codes &= codes - 1) {
+    const std::size_t x = std::countr_zero(codes);
+    const double* const emitted = &totals.values[(simd::sum_count + 2 * x) * places.Q * V];
+    const std::span<double> match = tally_.match[x], insert = tally_.insert[x];
+    for (std::size_t k = 0; k < M; ++k) {
+      match[k + 1] += emitted[places.index(k, 2)] * unit(k, simd::sum_count);
+      insert[k] += emitted[places.index(k, 2) + V] * unit(k, simd::sum_count + 1);
+    }
+  }
+}
+
+}  // namespace stripehmm::decode::striped

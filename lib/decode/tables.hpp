@@ -1,0 +1,89 @@
+// What decoding adds to a prepared profile. Each part is built by the first call that needs it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "decode/choosers.hpp"
+#include "decode/routes.hpp"
+#include "score/prepared.hpp"
+#include "simd/decode_kernels.hpp"
+
+namespace stripehmm::decode {
+
+/// Where each node lies in a striped row.
+class Places {
+ public:
+  explicit Places(const detail::Prepared& prepared);
+
+  /// The index of node k's first value, in a row of `parts` vectors at each place.
+  std::size_t index(std::size_t k, std::size_t parts) const {
+    return places_[k].vector_start * parts + places_[k].lane;
+  }
+
+  std::size_t V, Q;
+
+ private:
+  struct Place {
+    std::uint32_t vector_start, lane;
+  };
+  std::vector<Place> places_;
+};
+
+/// The units of the scaled kernels' products, in Forward's exit unit.
+struct ScaledUnits {
+  ScaledUnits(const detail::Prepared& prepared, const Places& places);
+
+  /// Node k's: one for each simd::Sum, then those of the emissions of M_(k+1) and I_k.
+  using Sums = std::array<double, simd::sum_count + 2>;
+
+  bool usable = true;  ///< No unit is so far from 1 that a float product could leave its range.
+  detail::AlignedBuffer cells;  ///< simd::Pair::cell_units.
+  std::vector<Sums> sums;       ///< [0..M-1]
+};
+
+/// simd::Accuracy's tables.
+struct Gates {
+  Gates(const Model& model, const Routes& routes, const Places& places);
+
+  detail::AlignedBuffer memory;
+  bool all_open = true;
+  std::vector<std::uint32_t> node_of_rank;
+};
+
+class Tables {
+ public:
+  explicit Tables(const detail::Prepared& source);
+
+  const ScaledUnits& units() const { return units_.get(prepared, places); }
+  const Gates& gates() const { return gates_.get(prepared.model, routes, places); }
+
+  /// The weights for a traceback through this arithmetic's rows.
+  const std::vector<NodeWeights>& weights(simd::Arithmetic arithmetic) const;
+
+  /// simd::Pass::ceiling, or 0 if the model's exit weights lie too far apart to have one.
+  double ceiling(const detail::Direction& direction) const;
+
+  const detail::Prepared& prepared;
+  const simd::DecodeKernels& kernels;
+  const Routes routes;
+  const Places places;
+
+ private:
+  struct Weights {
+    Weights(const Tables& tables, simd::Arithmetic arithmetic);
+    std::vector<NodeWeights> nodes;
+  };
+  struct Ceiling {
+    explicit Ceiling(const detail::Folding& folding);
+    double value;
+  };
+
+  detail::Lazy<ScaledUnits> units_;
+  detail::Lazy<Gates> gates_;
+  std::array<detail::Lazy<Weights>, simd::arithmetic_count> weights_;
+  std::array<detail::Lazy<Ceiling>, 2> ceilings_;
+};
+
+}  // namespace stripehmm::decode

@@ -11,7 +11,7 @@
 #pragma once
 
 #include "simd/decode_kernels.hpp"
-#include "simd/semiring.hpp"
+#include "simd/recurrence.hpp"
 
 namespace stripehmm::simd::STRIPEHMM_ISA {
 

@@ -50,7 +50,8 @@ struct Kernels {
           constexpr bool forward = keep == Keep::last_row;
           const S values[] = {row[q].m, row[q].i, cell.last_deletion};
           S* const out = cells + parts * (forward ? q : Q - 1 - q);
-          for (std::size_t n = 0; n < parts; ++n) out[n] = forward ? values[n] : reversed(values[n]);
+          for (std::size_t n = 0; n < parts; ++n)
+            out[n] = forward ? values[n] : reversed(values[n]);
         }
       });
     }
@@ -116,7 +117,8 @@ struct Kernels {
       const S factor = as<Real>(meeting.factor(i, i));
       const auto* const after = reinterpret_cast<const Stored<S>*>(cells);
       const auto posterior = [&](std::size_t q) __attribute__((always_inline)) {
-        const Posterior p{plain(row[q].m * factor * after[q].m), plain(row[q].i * factor * after[q].i)};
+        const Posterior p{plain(row[q].m * factor * after[q].m),
+                          plain(row[q].i * factor * after[q].i)};
         return S::scaled ? Posterior{p.m * units[q].m, p.i * units[q].i} : p;
       };
       consumer.step(i, meeting.residue(i), posterior, reinterpret_cast<float*>(cells));
@@ -131,13 +133,15 @@ struct Kernels {
     if (!accuracy) return consume_posteriors(pair, block, PlainPosteriors{forward.tables.steps});
     if constexpr (S::scaled) {
       if (accuracy->all_open) {
-        return consume_posteriors(pair, block, AccuracyRows<true>(*accuracy, forward, block.first - 1));
+        return consume_posteriors(pair, block,
+                                  AccuracyRows<true>(*accuracy, forward, block.first - 1));
       }
     }
     consume_posteriors(pair, block, AccuracyRows<false>(*accuracy, forward, block.first - 1));
   }
 
-  /// Adds the share of the paths from `before` to `after`. A scaled sum takes its weight later, once.
+  /// Adds the share of the paths from `before` to `after`. A scaled sum takes its weight later,
+  /// once.
   STRIPEHMM_INLINE static void count(Floats& sum, S before, S after) {
     if constexpr (S::scaled) {
       sum = fused(before.value, after.value, sum);
@@ -163,24 +167,25 @@ struct Kernels {
       const S to_end = as<Real>(meeting.backward(i).b * meeting.factor(i - 1, i));
       const auto* const after = reinterpret_cast<const S*>(cells);
       Floats* const emitted = sums + (sum_count + 2 * rows.code(i)) * Q;
-      rows.step(i, [&](std::size_t q, const Cell<S>& cell) __attribute__((always_inline)) {
-        // Backward's M_(k+1) and I_k with x_i, and its D_(k+1) before x_i.
-        const S m = after[3 * q] * factor, ins = after[3 * q + 1] * factor;
-        const S d = after[3 * q + 2] * factor;
-        const Stored<S> last = row[q];
-        const S* const w = nodes + Node<S>::fields * q;
-        Floats* const sum = sums + sum_count * q;
-        count<mm>(sum[sum_mm], last.m, w, m);
-        count<md>(sum[sum_md], last.m, w, d);
-        count<im>(sum[sum_im], last.i, w, m);
-        count<ii>(sum[sum_ii], last.i, w, ins);
-        count<dm>(sum[sum_dm], cell.last_deletion, w, m);
-        count<dd>(sum[sum_dd], cell.last_deletion, w, d);
-        count<entry>(sum[first_match], b, w, m);
-        count<exit>(sum[last_match], cell.match, w, to_end);
-        count(emitted[2 * q], cell.to_match, m);
-        count(emitted[2 * q + 1], cell.to_insert, ins);
-      });
+      rows.step(
+          i, [&](std::size_t q, const Cell<S>& cell) __attribute__((always_inline)) {
+            // Backward's M_(k+1) and I_k with x_i, and its D_(k+1) before x_i.
+            const S m = after[3 * q] * factor, ins = after[3 * q + 1] * factor;
+            const S d = after[3 * q + 2] * factor;
+            const Stored<S> last = row[q];
+            const S* const w = nodes + Node<S>::fields * q;
+            Floats* const sum = sums + sum_count * q;
+            count<mm>(sum[sum_mm], last.m, w, m);
+            count<md>(sum[sum_md], last.m, w, d);
+            count<im>(sum[sum_im], last.i, w, m);
+            count<ii>(sum[sum_ii], last.i, w, ins);
+            count<dm>(sum[sum_dm], cell.last_deletion, w, m);
+            count<dd>(sum[sum_dd], cell.last_deletion, w, d);
+            count<entry>(sum[first_match], b, w, m);
+            count<exit>(sum[last_match], cell.match, w, to_end);
+            count(emitted[2 * q], cell.to_match, m);
+            count(emitted[2 * q + 1], cell.to_insert, ins);
+          });
       meeting.residue(i);
     }
     Rows::of(pair.forward) = rows;
@@ -201,7 +206,8 @@ struct Kernels {
 
 void move_sums(float* sums, double* totals, std::size_t vectors, double weight) {
   for (std::size_t n = 0; n < vectors * V; n += V) {
-    fused(widen(Floats::load_aligned(sums + n)), Doubles(weight), Doubles::load_unaligned(totals + n))
+    fused(widen(Floats::load_aligned(sums + n)), Doubles(weight),
+          Doubles::load_unaligned(totals + n))
         .store_unaligned(totals + n);
     Floats(0).store_aligned(sums + n);
   }

@@ -59,19 +59,31 @@ struct Block {
 };
 
 /// Optimal accuracy's weights at a node: 0 for a route that is open, and -inf for one that is not.
-/// `open_entry` and `open_exit` belong to M_(k+1). `exit_rank` is M_k's place among tied exits, from
-/// 1, or 0 if it has no exit.
+/// `open_entry` and `open_exit` belong to M_(k+1). `exit_rank` is M_k's place among tied exits,
+/// from 1, or 0 if it has no exit.
 enum Gate : std::size_t {
-  open_mm, open_mi, open_md, open_im, open_ii, open_dm, open_dd, open_entry, open_exit, exit_rank,
+  open_mm,
+  open_mi,
+  open_md,
+  open_im,
+  open_ii,
+  open_dm,
+  open_dd,
+  open_entry,
+  open_exit,
+  exit_rank,
   gate_count
 };
 
 /// The lowest bits of the posteriors at node k in row i tell where three cells came from.
 enum Choice : std::uint32_t {
   // In the match posterior, for M_(k+1) in row i. The highest that is set counts, and none means M.
-  match_from_insert = 1, match_from_deletion = 2, match_from_begin = 4,
+  match_from_insert = 1,
+  match_from_deletion = 2,
+  match_from_begin = 4,
   // In the insert posterior, for I_k in row i and D_(k+1) in row i - 1.
-  insert_from_insert = 1, deletion_from_deletion = 2,
+  insert_from_insert = 1,
+  deletion_from_deletion = 2,
   choice_bits = 7,
 };
 
@@ -82,8 +94,9 @@ struct FlankChoices {
 };
 
 struct Accuracy {
-  const float* gates;  ///< [Gate][q][z], then [z] for each lane's delete run: from its first M, and through.
-  bool all_open;       ///< Only the exits need their gates.
+  const float*
+      gates;  ///< [Gate][q][z], then [z] for each lane's delete run: from its first M, and through.
+  bool all_open;  ///< Only the exits need their gates.
   /// [4 + 3 Q] vectors. They end with the match posteriors summed over the rows, [q][z].
   float* state;
   FlankChoices* choices;  ///< [0..L]
@@ -91,7 +104,15 @@ struct Accuracy {
 
 /// Sums for node k. `first_match` and `last_match` belong to M_(k+1). M->I is as many as I->M.
 enum Sum : std::size_t {
-  sum_mm, sum_md, sum_im, sum_ii, sum_dm, sum_dd, first_match, last_match, sum_count
+  sum_mm,
+  sum_md,
+  sum_im,
+  sum_ii,
+  sum_dm,
+  sum_dd,
+  first_match,
+  last_match,
+  sum_count
 };
 
 /// The kernels of one arithmetic.

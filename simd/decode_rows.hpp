@@ -32,7 +32,9 @@ STRIPEHMM_INLINE Floats plain(Extended<Floats> x) {
 }
 STRIPEHMM_INLINE double plain(Extended<double> x) { return x.e < -100 ? 0 : scaled_down(x.m, x.e); }
 STRIPEHMM_INLINE Floats plain(Log<Doubles> x) { return xsimd::exp2(narrow(x.value)); }
-STRIPEHMM_INLINE double plain(Log<double> x) { return x.value < -126 ? 0 : __builtin_exp2(x.value); }
+STRIPEHMM_INLINE double plain(Log<double> x) {
+  return x.value < -126 ? 0 : __builtin_exp2(x.value);
+}
 
 /// A pass between two steps.
 template <class S, bool scored_inserts>
@@ -102,7 +104,9 @@ template <class F>
 class Factor {
  public:
   STRIPEHMM_INLINE explicit Factor(double log2)
-      : whole_(__builtin_floor(log2)), fraction_(log2 - whole_), mantissa_(__builtin_exp2(fraction_)) {}
+      : whole_(__builtin_floor(log2)),
+        fraction_(log2 - whole_),
+        mantissa_(__builtin_exp2(fraction_)) {}
 
   STRIPEHMM_INLINE F at(double shifts) const {
     if constexpr (F::scaled) {
@@ -141,17 +145,25 @@ class Meeting {
   STRIPEHMM_INLINE ResiduePosterior residue(std::size_t i) {
     const Record &f0 = forward_[i - 1], &f1 = forward_[i], &b0 = backward(i - 1), &b1 = backward(i);
     const double shifts0 = f0.shift + b0.shift, shifts1 = f1.shift + b1.shift;
-    const Scalar entering = b0.e * by_backward_.at(shifts0), leaving = b1.b * by_forward_.at(shifts1);
-    const Scalar in_c = b0.n * ct_ * by_forward_.at(shifts0), in_n = b1.c * by_backward_.at(shifts1);
-    ResiduePosterior p{.n = share(f1.n, in_n), .j = 0, .c = share(f0.c, in_c),
-                       .begin = share(f0.b, entering), .end = share(f1.e, leaving)};
-    if (multi_ && (!flank_ || flank_[residues_[i - 1]] > 0)) {
-      p.j = share(f0.j * jj_, b1.j * unitless_.at(f0.shift + b1.shift));
+    const Scalar entering = b0.e * by_backward_.at(shifts0),
+                 leaving = b1.b * by_forward_.at(shifts1);
+    const Scalar in_c = b0.n * ct_ * by_forward_.at(shifts0),
+                 in_n = b1.c * by_backward_.at(shifts1);
+    ResiduePosterior p{.n = share(f1.n, in_n),
+                       .j = 0,
+                       .c = share(f0.c, in_c),
+                       .begin = share(f0.b, entering),
+                       .end = share(f1.e, leaving)};
+    if (multi_) {
+      if (!flank_ || flank_[residues_[i - 1]] > 0) {
+        p.j = share(f0.j * jj_, b1.j * unitless_.at(f0.shift + b1.shift));
+      }
       later_hits_ += plain(f0.j * jb_ * entering);
     }
     if constexpr (S::scaled) {
       doubt_ += forward_floor_ * (entering + leaving).value +
-                backward_floor_ * (f0.b * by_backward_.at(shifts0) + f1.e * by_forward_.at(shifts1)).value;
+                backward_floor_ *
+                    (f0.b * by_backward_.at(shifts0) + f1.e * by_forward_.at(shifts1)).value;
     }
     if (silent_) {
       p.n += silent_[i].n;
@@ -183,7 +195,9 @@ class Meeting {
         silent_(pair.silent),
         results_(pair.residues) {}
 
-  STRIPEHMM_INLINE static float share(Scalar a, Scalar b) { return static_cast<float>(plain(a * b)); }
+  STRIPEHMM_INLINE static float share(Scalar a, Scalar b) {
+    return static_cast<float>(plain(a * b));
+  }
 
   const Record *forward_, *backward_;
   // E and C are in the unit of their own direction's exits, and cells are measured in Forward's.

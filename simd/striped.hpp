@@ -78,6 +78,13 @@ class StripedRows {
     return final_log2_odds(*tables_, target, scale, specials.c);
   }
 
+  STRIPEHMM_INLINE void multiply(Scalar factor) {
+    const S all = as<Real>(factor);
+    for (std::size_t q = 0; q < tables_->steps; ++q) row_[q] = {row_[q].m * all, row_[q].i * all};
+    first_deletions_ = first_deletions_ * all;
+    specials.multiply(factor);
+  }
+
  private:
   STRIPEHMM_INLINE auto insert_odds([[maybe_unused]] Code code,
                                     [[maybe_unused]] std::size_t q) const {
@@ -113,13 +120,6 @@ class StripedRows {
       least = smaller(least, (row_[q].i + no_insert[q]).value);
     }
     return -total(Best<Real>{convert<Real>(0.0) - least}).value;
-  }
-
-  STRIPEHMM_INLINE void multiply(Scalar factor) {
-    const S all = as<Real>(factor);
-    for (std::size_t q = 0; q < tables_->steps; ++q) row_[q] = {row_[q].m * all, row_[q].i * all};
-    first_deletions_ = first_deletions_ * all;
-    specials.multiply(factor);
   }
 
   const Tables* tables_;

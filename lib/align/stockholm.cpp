@@ -12,18 +12,19 @@ namespace {
 constexpr std::size_t block_width = 200;
 
 /// A line that starts with `#` is markup and one that starts with `//` ends the alignment. Rows of
-/// one name would be joined into one.
-void make_names_safe(std::vector<TextRow>& rows) {
+/// one name would be joined into one, so then all are numbered, and this returns true.
+bool make_names_safe(std::vector<TextRow>& rows) {
   std::unordered_set<std::string_view> seen;
   for (TextRow& row : rows) {
     if (row.name.starts_with('#') || row.name.starts_with("//")) row.name.insert(0, 1, '_');
     seen.insert(row.name);
   }
-  if (seen.size() == rows.size()) return;
+  if (seen.size() == rows.size()) return false;
   const std::size_t digits = std::to_string(rows.size()).size();
   for (std::size_t n = 0; n < rows.size(); ++n) {
     rows[n].name = fmt::format("{:0{}}|{}", n, digits, rows[n].name);
   }
+  return true;
 }
 
 void append_padded(std::string& text, std::string_view word, std::size_t width) {
@@ -52,11 +53,12 @@ void write_descriptions(const std::vector<TextRow>& rows, std::size_t name_width
 void write_stockholm(std::vector<TextRow>& rows, const Layout& layout,
                      const std::vector<NodeAnnotation>& annotations, const TextSink& sink) {
   if (rows.empty()) return sink("# STOCKHOLM 1.0\n//\n");
-  make_names_safe(rows);
+  const bool numbered = make_names_safe(rows);
   std::size_t name_width = 0;
   for (const TextRow& row : rows) name_width = std::max(name_width, row.name.size());
   const std::size_t margin = std::max<std::size_t>(name_width + 9, 13);
-  sink("# STOCKHOLM 1.0\n\n");
+  sink("# STOCKHOLM 1.0\n");
+  sink(numbered ? "# Some names repeat, so each starts with its row's number.\n\n" : "\n");
   write_descriptions(rows, name_width, sink);
 
   std::vector<Layout::Cursor> cursors(rows.size());

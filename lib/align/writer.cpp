@@ -90,6 +90,9 @@ class AlignmentWriter::State {
   void finish() {
     const Layout layout(rows_, columns_.size());
     if (format_ == AlignmentFormat::stockholm) {
+      if (!has_posteriors_) {
+        for (TextRow& row : rows_) row.posterior.clear();
+      }
       write_stockholm(rows_, layout,
                       {{"PP_cons", mean_posteriors()},
                        {"RF", std::string(columns_.size(), 'x')},
@@ -113,8 +116,9 @@ class AlignmentWriter::State {
 
   TextRow to_text(const AlignedRow& row) {
     const Sequence& sequence = row.sequence;
-    const bool with_posterior = format_ == AlignmentFormat::stockholm && !row.posterior.empty();
-    has_posteriors_ |= with_posterior;
+    const bool with_posterior =
+        format_ == AlignmentFormat::stockholm && row.posterior.size() == sequence.residues.size();
+    has_posteriors_ |= with_posterior && !row.posterior.empty();
     TextRow text{sequence.name.empty() ? "_" : detail::replace_blanks(sequence.name, '_'),
                  detail::replace_blanks(detail::trim(sequence.description), ' '), row.steps,
                  std::string(row.steps.size(), '-'),

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "decode/columns.hpp"
+#include "decode/lane_columns.hpp"
 #include "decode/logs.hpp"
 #include "stripehmm/error.hpp"
 #include "support/pipeline.hpp"
@@ -41,9 +41,7 @@ class NodeSweep::Columns {
     }
     threads_ = std::clamp<std::size_t>(residue_count / residues_per_thread, 1,
                                        std::max<std::size_t>(options.threads, 1));
-    for (std::size_t n = 0; n < scored.size(); ++n) {
-      groups_.push_back({reference_columns(model_, scored[n]), {n}});
-    }
+    make_groups(scored, options);
     move_on({});
   }
 
@@ -71,6 +69,35 @@ class NodeSweep::Columns {
     std::unique_ptr<ColumnGroup> columns;
     std::vector<std::size_t> members;
   };
+
+  void make_groups(std::span<const Residues> scored, const SweepOptions& options) {
+    if (options.kernel != Kernel::reference) tables_.emplace(profile_.tables(), model_);
+    std::vector<std::size_t> order;
+    for (std::size_t n = 0; n < scored.size(); ++n) {
+      if (tables_ && tables_->suit(scored[n])) {
+        order.push_back(n);
+      } else {
+        groups_.push_back({reference_columns(model_, scored[n]), {n}});
+      }
+    }
+    if (order.empty()) return;
+
+    std::ranges::stable_sort(order, std::greater(),
+                             [&](std::size_t n) { return scored[n].size(); });
+    const std::size_t V = tables_->V, M = model_.length();
+    std::size_t bytes = 0;
+    for (std::size_t first = 0; first < order.size(); first += V) {
+      bytes += column_bytes(*tables_, scored[order[first]].size());
+    }
+    const auto root = static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<double>(M))));
+    for (std::size_t first = 0; first < order.size(); first += V) {
+      const auto members = std::span(order).subspan(first, std::min(V, order.size() - first));
+      std::vector<Residues> lanes;
+      for (const std::size_t n : members) lanes.push_back(scored[n]);
+      groups_.push_back({lane_columns(*tables_, lanes, bytes * M > options.matrix_bytes ? root : M),
+                         {members.begin(), members.end()}});
+    }
+  }
 
   template <class Visit>
   void for_each_letter(std::size_t code, Visit visit) const {
@@ -132,6 +159,7 @@ class NodeSweep::Columns {
   std::vector<double> unit_;            ///< [code]
   std::vector<std::uint32_t> letters_;  ///< [code]
   std::vector<double> log_background_;  ///< [sequence]
+  std::optional<ColumnTables> tables_;
   std::vector<Group> groups_;
   std::size_t threads_ = 1;
   std::size_t k_ = 0;

@@ -18,6 +18,7 @@ namespace stripehmm {
 namespace {
 
 using namespace decode;
+using decode::reference::Matrices;
 using simd::Arithmetic;
 
 constexpr std::array decoding_rungs = {Arithmetic::scaled_float, Arithmetic::extended,
@@ -46,8 +47,9 @@ Target make_target(const Tables& tables, Residues residues, const DecodeOptions&
 /// Returns `by_reference(target)`, or the first answer of `attempt(job)`.
 template <class ByReference, class Attempt>
 auto climb(const PreparedProfile& profile, Residues residues, Workspace& workspace,
-           const DecodeOptions& options, std::span<const Arithmetic> rungs, ByReference by_reference,
-           Attempt attempt) -> std::invoke_result_t<ByReference, const Target&> {
+           const DecodeOptions& options, std::span<const Arithmetic> rungs,
+           ByReference by_reference, Attempt attempt)
+    -> std::invoke_result_t<ByReference, const Target&> {
   const Tables& tables = tables_of(profile);
   const Target target = make_target(tables, residues, options);
   if (options.kernel == Kernel::reference || target.length() == 0) return by_reference(target);
@@ -72,7 +74,7 @@ auto climb(const PreparedProfile& profile, Residues residues, Workspace& workspa
 HitPosteriors hit_posteriors(const PreparedProfile& profile, Residues residues,
                              Workspace& workspace, const DecodeOptions& options) {
   const auto by_reference = [](const Target& target) -> HitPosteriors {
-    return decode::reference::posteriors(target);
+    return Matrices(target).posteriors();
   };
   return climb(profile, residues, workspace, options, decoding_rungs, by_reference,
                striped::hit_posteriors);
@@ -82,7 +84,7 @@ HitPosteriors visit_posteriors(const PreparedProfile& profile, Residues residues
                                const PosteriorRow& take, Workspace& workspace,
                                const DecodeOptions& options) {
   const auto by_reference = [&](const Target& target) -> HitPosteriors {
-    Posteriors all = decode::reference::posteriors(target);
+    Posteriors all = Matrices(target).posteriors();
     for (std::size_t i = 1; i <= target.length() && all.log_odds > log_zero; ++i) {
       take(i, all.match[i], all.insert[i]);
     }
@@ -112,8 +114,11 @@ ViterbiPath viterbi_path(const PreparedProfile& profile, Residues residues, Work
 
 AccuratePath optimal_accuracy_path(const PreparedProfile& profile, Residues residues,
                                    Workspace& workspace, const DecodeOptions& options) {
-  return climb(profile, residues, workspace, options, decoding_rungs,
-               decode::reference::optimal_accuracy_path, striped::optimal_accuracy_path);
+  const auto by_reference = [](const Target& target) {
+    return decode::reference::optimal_accuracy_path(target, Matrices(target).posteriors());
+  };
+  return climb(profile, residues, workspace, options, decoding_rungs, by_reference,
+               striped::optimal_accuracy_path);
 }
 
 double sample_paths(const PreparedProfile& profile, Residues residues, std::size_t count,
@@ -157,7 +162,7 @@ std::vector<Score> add_counts(const PreparedProfile& profile, std::span<const Re
     const double weight = weights.empty() ? 1 : weights[n];
     const double log_odds = climb(
         profile, sequences[n], workspace, options, decoding_rungs,
-        [&](const Target& target) { return decode::reference::add_counts(target, weight, tally); },
+        [&](const Target& target) { return Matrices(target).add_counts(weight, tally); },
         [&](const Job& job) { return counter.add(job, weight); });
     scores.push_back(model.to_score(log_odds, model.scored_part(sequences[n])));
   }

@@ -88,7 +88,8 @@ KeptRows::KeptRows(const Job& job, Pass& pass, simd::Keep keep) : pass_(pass), k
   for (std::size_t block = 0; block < count; ++block) {
     if (count > 1) pass.save(block);
     first_held_ = first_step(block);
-    pass.run(first_held_ - 1, last_step(block), block + 1 < count ? simd::Keep::nothing : keep, cells_);
+    pass.run(first_held_ - 1, last_step(block), block + 1 < count ? simd::Keep::nothing : keep,
+             cells_);
   }
 }
 
@@ -125,7 +126,8 @@ bool Decoder::take_score() {
 simd::Block Decoder::residues_of(KeptRows& rows, std::size_t block) const {
   // The last step of all serves residue 1, whichever kind of row was kept.
   const std::size_t past = rows.last_step(rows.blocks() - 1) + 1;
-  return {past - rows.last_step(block), std::min(past - rows.first_step(block), job_.target.length()),
+  return {past - rows.last_step(block),
+          std::min(past - rows.first_step(block), job_.target.length()),
           rows.row(rows.last_step(block)), rows.row_bytes()};
 }
 

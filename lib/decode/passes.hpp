@@ -31,7 +31,8 @@ struct Job {
 
   bool scaled() const { return arithmetic == simd::Arithmetic::scaled_float; }
   const simd::PassKernels& kernels() const {
-    return tables.kernels.of[static_cast<std::size_t>(arithmetic)][target.model.insert.empty() ? 0 : 1];
+    return tables.kernels
+        .of[static_cast<std::size_t>(arithmetic)][target.model.insert.empty() ? 0 : 1];
   }
 
   /// Whether this arithmetic can run this model in that direction.
@@ -48,7 +49,8 @@ class Pass {
 
   void run(std::size_t done, std::size_t last, simd::Keep keep, void* cells) const;
 
-  /// After step L: the log odds in nats of the paths that have a match, unless it cannot be trusted.
+  /// After step L: the log odds in nats of the paths that have a match, unless it cannot be
+  /// trusted.
   std::optional<double> core_log_odds() const;
 
   std::size_t state_bytes() const { return state_bytes_; }
@@ -67,9 +69,9 @@ class Pass {
   void* extra_;
 };
 
-/// Runs a pass to its end, and gives back what any step kept. If that does not all fit, it holds one
-/// block of steps at a time, and runs a block again from its checkpoint (Grice, Hughey and Speck
-/// 1997, CABIOS 13:45).
+/// Runs a pass to its end, and gives back what any step kept. If that does not all fit, it holds
+/// one block of steps at a time, and runs a block again from its checkpoint (Grice, Hughey and
+/// Speck 1997, CABIOS 13:45).
 class KeptRows {
  public:
   KeptRows(const Job& job, Pass& pass, simd::Keep keep);
@@ -115,7 +117,8 @@ class Decoder {
   /// Once Forward has met every row of Backward: whether the posteriors can be trusted.
   bool trusted() const { return pair.doubt < 0x1p-24; }
 
-  /// The residues that Backward's `block` serves, with its rows loaded. The last block is the first.
+  /// The residues that Backward's `block` serves, with its rows loaded. The last block is the
+  /// first.
   simd::Block residues_of(KeptRows& rows, std::size_t block) const;
 
   simd::Pair pair{};

@@ -9,12 +9,24 @@
 
 namespace stripehmm::decode::reference {
 
-Posteriors posteriors(const Target& target);
+/// Forward and Backward of one target.
+class Matrices {
+ public:
+  explicit Matrices(const Target& target);
 
-/// Returns the log odds.
-double add_counts(const Target& target, double weight, Tally& tally);
+  Posteriors posteriors() const;
 
-AccuratePath optimal_accuracy_path(const Target& target);
+  /// Returns the log odds.
+  double add_counts(double weight, Tally& tally) const;
+
+ private:
+  void count_cell(std::size_t i, std::size_t k, double weight, Tally& tally) const;
+
+  const Target& target_;
+  Matrix f_, b_;
+};
+
+AccuratePath optimal_accuracy_path(const Target& target, const Posteriors& all);
 ViterbiPath viterbi_path(const Target& target);
 double sample_paths(const Target& target, const Draws& draws);
 

@@ -108,9 +108,8 @@ class AccuracyMatrix : public LikelierRoutes {
 
 }  // namespace
 
-AccuratePath optimal_accuracy_path(const Target& target) {
+AccuratePath optimal_accuracy_path(const Target& target, const Posteriors& all) {
   const std::size_t L = target.length(), M = target.model.length();
-  const Posteriors all = posteriors(target);
   AccuratePath result{.log_odds = all.log_odds,
                       .posterior = std::vector<float>(L + 1),
                       .match_usage = std::vector<float>(M + 1)};

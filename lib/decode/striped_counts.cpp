@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "decode/striped.hpp"
 #include "score/float_mode.hpp"
@@ -31,7 +32,8 @@ void move_sums(const Tables& tables, float* sums, std::uint32_t codes, double we
 /// The sums are not negative, so an infinity or a NaN has the largest bits.
 bool all_finite(std::span<const float> sums) {
   std::uint32_t carried = 0;
-  for (const float sum : sums) carried |= (std::bit_cast<std::uint32_t>(sum) & 0x7f800000) + 0x800000;
+  for (const float sum : sums)
+    carried |= (std::bit_cast<std::uint32_t>(sum) & 0x7f800000) + 0x800000;
   return carried >> 31 == 0;
 }
 

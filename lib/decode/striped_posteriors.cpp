@@ -58,7 +58,8 @@ class AccuracyRows : public LikelierRoutes {
   Origin before_insert(std::size_t i, std::size_t k) {
     const float cell = row(i)[places_.index(k, 2) + places_.V];
     posterior_[i] = without_choices(cell);
-    return std::bit_cast<std::uint32_t>(cell) & simd::insert_from_insert ? Origin::insert : Origin::match;
+    return std::bit_cast<std::uint32_t>(cell) & simd::insert_from_insert ? Origin::insert
+                                                                         : Origin::match;
   }
 
   // A match in row i + 1 has led here, so that row is at hand.

@@ -29,11 +29,11 @@ std::vector<NodeWeights> folded_weights(const Model& model, const detail::Foldin
   weights[0].next_entry = 1;
   for (std::size_t k = 1; k < M; ++k) {
     const FoldedNode& node = folding.nodes[k];
-    weights[k] = {
-        .t = {1, 1, 1, std::exp2(node.im), std::exp2(node.ii), std::exp2(node.dm), std::exp2(node.dd)},
-        .next_entry = 1,
-        .match_exit = to_end(node.match_unit + model.log_exit[k] / std::numbers::ln2),
-        .deletion_exit = model.deletes_exit ? to_end(node.deletion_unit) : 0};
+    weights[k] = {.t = {1, 1, 1, std::exp2(node.im), std::exp2(node.ii), std::exp2(node.dm),
+                        std::exp2(node.dd)},
+                  .next_entry = 1,
+                  .match_exit = to_end(node.match_unit + model.log_exit[k] / std::numbers::ln2),
+                  .deletion_exit = model.deletes_exit ? to_end(node.deletion_unit) : 0};
     if (k + 1 < M) continue;
     weights[k].t.md = to_end(node.match_unit + log2(model.transitions[k].md));
     weights[k].t.dd = to_end(node.deletion_unit + log2(model.transitions[k].dd));
@@ -57,7 +57,8 @@ Places::Places(const detail::Prepared& prepared) {
 
 ScaledUnits::ScaledUnits(const detail::Prepared& prepared, const Places& places) {
   const detail::Direction& forward = prepared.direction(Algorithm::forward);
-  const detail::Folding &f = *forward.folding, &b = *prepared.direction(Algorithm::backward).folding;
+  const detail::Folding &f = *forward.folding,
+                        &b = *prepared.direction(Algorithm::backward).folding;
   const std::size_t M = prepared.model.length();
   const auto unit = [&](double log2_unit) {
     const double relative = log2_unit - f.log2_exit_unit;
@@ -77,11 +78,10 @@ ScaledUnits::ScaledUnits(const detail::Prepared& prepared, const Places& places)
     const double inserting = unit(node.insert_unit + to_insert);
     sums.push_back({k > 0 ? entering : 0,  // Folding gives M->M the weight of an entry.
                     unit(node.match_unit + log2(t.md) + to_deletion),
-                    unit(node.insert_unit + log2(t.im) + to_match),
-                    inserting * t.ii,
+                    unit(node.insert_unit + log2(t.im) + to_match), inserting * t.ii,
                     unit(node.deletion_unit + log2(t.dm) + to_match),
-                    unit(node.deletion_unit + log2(t.dd) + to_deletion),
-                    entering, leaving, entering, inserting});
+                    unit(node.deletion_unit + log2(t.dd) + to_deletion), entering, leaving,
+                    entering, inserting});
     cell_units[places.index(k + 1, 2)] = static_cast<float>(leaving);
     cell_units[places.index(k, 2) + places.V] = static_cast<float>(inserting);
   }

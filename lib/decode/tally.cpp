@@ -94,10 +94,7 @@ double sum(const std::vector<double>& values) {
 }  // namespace
 
 void add_scaled(Transitions& sum, const Transitions& term, double weight) {
-  using T = Transitions;
-  for (const auto field : {&T::mm, &T::mi, &T::md, &T::im, &T::ii, &T::dm, &T::dd}) {
-    sum.*field += weight * term.*field;
-  }
+  for (const auto field : transition_fields) sum.*field += weight * term.*field;
 }
 
 void add_scaled(Flanks& sum, const Flanks& term, double weight) {

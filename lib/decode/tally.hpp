@@ -1,6 +1,7 @@
 // Expected counts as a matrix gives them: by code, and with the wings still retracted.
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -8,6 +9,10 @@
 #include "stripehmm/counts.hpp"
 
 namespace stripehmm::decode {
+
+inline constexpr std::array transition_fields = {
+    &Transitions::mm, &Transitions::mi, &Transitions::md, &Transitions::im,
+    &Transitions::ii, &Transitions::dm, &Transitions::dd};
 
 /// sum += weight * term, field by field.
 void add_scaled(Transitions& sum, const Transitions& term, double weight);

@@ -10,12 +10,6 @@ namespace {
 
 constexpr std::size_t bytes_per_place = 2 * sizeof(double);
 
-std::uint64_t& count_of(KernelCounts& counts, simd::Arithmetic arithmetic) {
-  if (arithmetic == simd::Arithmetic::scaled_float) return counts.scaled_float;
-  if (arithmetic == simd::Arithmetic::scaled_double) return counts.scaled_double;
-  return arithmetic == simd::Arithmetic::extended ? counts.extended : counts.log;
-}
-
 }  // namespace
 
 void sort_by_length(std::span<Pending> sequences) {
@@ -56,7 +50,7 @@ std::optional<Score> Attempt::judge(double log2_odds, Residues scored) {
     ++scratch_.counts.fallbacks;
     return std::nullopt;
   }
-  ++count_of(scratch_.counts, arithmetic_);
+  ++scratch_.count_of(arithmetic_);
   const Chain& chain = direction_.chain;
   return chain.model->to_score(chain.log_odds(log2_odds, scored, scored.size()), scored);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -64,12 +65,21 @@ class Prepared {
     return directions_.at(static_cast<std::size_t>(algorithm)).get(model, algorithm, kernels);
   }
 
+  /// Decoding's tables, which this layer does not know. Every call must name the same T.
+  template <class T>
+  const T& extension() const {
+    std::call_once(extended_, [&] { extension_ = std::make_shared<const T>(*this); });
+    return *static_cast<const T*>(extension_.get());
+  }
+
   const Model model;
   const Isa isa;
   const simd::ScoreKernels& kernels;
 
  private:
   std::array<Lazy<Direction>, 3> directions_;
+  mutable std::once_flag extended_;
+  mutable std::shared_ptr<const void> extension_;
 };
 
 /// A sequence of a batch that has no score yet.
@@ -79,9 +89,23 @@ struct Pending {
 };
 
 struct Scratch {
+  std::uint64_t& count_of(simd::Arithmetic arithmetic) {
+    if (arithmetic == simd::Arithmetic::scaled_float) return counts.scaled_float;
+    if (arithmetic == simd::Arithmetic::scaled_double) return counts.scaled_double;
+    return arithmetic == simd::Arithmetic::extended ? counts.extended : counts.log;
+  }
+
+  /// Decoding's memory, which this layer does not know. Every call must name the same T.
+  template <class T>
+  T& extension() {
+    if (!extension_memory) extension_memory = std::make_shared<T>();
+    return *static_cast<T*>(extension_memory.get());
+  }
+
   AlignedBuffer row, cells;
   std::vector<Pending> pending, tried, left;
   KernelCounts counts;
+  std::shared_ptr<void> extension_memory;
 };
 
 }  // namespace stripehmm::detail

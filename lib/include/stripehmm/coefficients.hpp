@@ -17,7 +17,8 @@ namespace stripehmm {
 
 /// The coefficients of one node, for each of several sequences. They are scaled so that the bracket
 /// is 1 under the node's present emissions: `log_scale` is then ln P, and c_a e_k(a) is an expected
-/// count. A sequence that is impossible at present has -inf and zeros.
+/// count. A sequence that is impossible at present has -inf and zeros. Where e_k(a) is 0, a c_a
+/// past 2^900 may be given as less.
 struct Coefficients {
   std::vector<double> log_scale;  ///< [sequence]
   std::vector<double> constant;   ///< [sequence]: c_0, from the paths that avoid M_k.
@@ -25,10 +26,11 @@ struct Coefficients {
 };
 
 struct SweepOptions {
+  /// There is one vector kernel, which gives every value an exponent and so needs no safer one.
   Kernel kernel = Kernel::automatic;
   std::size_t threads = 1;  ///< Results do not depend on it.
   /// Backward columns past this size are kept as checkpoints, in O(sqrt(M)) memory a residue.
-  std::size_t matrix_bytes = std::size_t{256} << 20;
+  std::size_t matrix_bytes = std::size_t{4} << 20;
 };
 
 /// Visits nodes 1 to M in turn. Each node's coefficients see the emissions given for the nodes

@@ -1,0 +1,41 @@
+// Score coefficients on the vector kernels, with one sequence to a lane.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "decode/columns.hpp"
+#include "score/prepared.hpp"
+#include "simd/column_kernels.hpp"
+
+namespace stripehmm::decode {
+
+/// What all the groups of one sweep share.
+struct ColumnTables {
+  /// `swept` has the emissions of the sweep, and is otherwise the prepared model.
+  ColumnTables(const detail::Prepared& prepared, const Model& swept);
+
+  /// Whether the kernels can take this sequence.
+  bool suit(Residues scored) const;
+
+  simd::ColumnOdds odds(std::span<const double> match, std::size_t insert_node) const;
+
+  const Model& model;
+  const simd::ColumnKernels& kernels;
+  std::size_t V, lookup_block;
+  std::vector<simd::ColumnWeights> weights;     ///< [0..M]
+  std::vector<simd::ColumnOdds> backward_odds;  ///< [0..M]
+};
+
+/// The bytes of one column of a group whose longest sequence has this length.
+inline std::size_t column_bytes(const ColumnTables& tables, std::size_t length) {
+  return 16 * tables.V * (length + 1);
+}
+
+/// Up to V sequences. Backward's columns are kept `block` at a time, and computed again from
+/// checkpoints.
+std::unique_ptr<ColumnGroup> lane_columns(const ColumnTables& tables,
+                                          std::span<const Residues> scored, std::size_t block);
+
+}  // namespace stripehmm::decode

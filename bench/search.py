@@ -1,0 +1,154 @@
+"""Times `stripehmm search` and `scan` beside HMMER's programs, and compares their tables.
+
+Usage: search.py STRIPEHMM PROFILES PROTEINS [PART ...]
+
+PROFILES and PROTEINS may be gzip. Both programs get plain copies, which is HMMER's faster case.
+"""
+
+import argparse
+import gzip
+import os
+import random
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from hit_tables import compare
+
+PROTEOME = 4401
+HMMER_ALONE = ("--cpu", "0")
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    megabytes: float
+
+
+def run(*command: str, repeats: int = 1) -> Run:
+    """The fastest of several runs."""
+    runs = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        if status != 0:
+            raise SystemExit(f"failed: {' '.join(command)}")
+        runs.append(Run(time.perf_counter() - start, usage.ru_maxrss / 1024))
+    return min(runs, key=lambda each: each.seconds)
+
+
+def tables(name: str) -> tuple[str, ...]:
+    return ("--tblout", f"{name}.tbl", "--domtblout", f"{name}.dom")
+
+
+def side_by_side(program: str, job: str, *arguments: str, isas: tuple[str, ...] = ("",)) -> None:
+    theirs = run(f"hmm{job}", *HMMER_ALONE, *tables("theirs"), *arguments)
+    for isa in isas:
+        forced = ("--isa", isa) if isa else ()
+        ours = run(program, job, *forced, "--cpu", "1", *tables("ours"), *arguments)
+        print(
+            f"{job} {' '.join((*forced, *arguments))}: {ours.seconds:.2f} s,"
+            f" HMMER {theirs.seconds:.2f} s, ratio {theirs.seconds / ours.seconds:.2f}"
+        )
+        for suffix in ("tbl", "dom"):
+            print(f"  {suffix}: {compare(Path(f'ours.{suffix}'), Path(f'theirs.{suffix}'))}")
+
+
+def search(program: str) -> None:
+    flags = Path("/proc/cpuinfo").read_text()
+    isas = ("", "avx2") if "avx512bw" in flags else ("",)
+    side_by_side(program, "search", "lib.hmm", "all.fa", isas=isas)
+
+
+def cutoffs(program: str) -> None:
+    side_by_side(program, "search", "--cut_ga", "lib.hmm", "all.fa")
+
+
+def scan(program: str) -> None:
+    run("hmmpress", "-f", "lib.hmm")
+    side_by_side(program, "scan", "lib.hmm", "proteome.fa")
+    side_by_side(program, "scan", "--cut_ga", "lib.hmm", "proteome.fa")
+    totals = [0.0, 0.0]
+    sample = read_records("proteome.fa")[::100]
+    for record in sample:
+        Path("one.fa").write_text(record)
+        for n, command in enumerate(((program, "scan"), ("hmmscan",))):
+            totals[n] += run(*command, *HMMER_ALONE, "lib.hmm", "one.fa", repeats=5).seconds
+    ours, theirs = (1000 * total / len(sample) for total in totals)
+    print(f"scan, one protein: {ours:.1f} ms, HMMER {theirs:.1f} ms, ratio {theirs / ours:.2f}")
+
+
+def threads(program: str) -> None:
+    profiles = Path("lib.hmm").read_text().split("\n//\n")[:-1]
+    Path("one.hmm").write_text(sorted(profiles, key=len)[len(profiles) // 2] + "\n//\n")
+    for library, repeats in (("lib.hmm", 1), ("one.hmm", 20)):
+        one, two = (
+            run(program, "search", "--cpu", n, "-o", f"{n}.out", library, "all.fa", repeats=repeats)
+            for n in "12"
+        )
+        same = Path("1.out").read_bytes() == Path("2.out").read_bytes()
+        print(
+            f"{library}: one thread {one.seconds:.3f} s, two {two.seconds:.3f} s,"
+            f" ratio {one.seconds / two.seconds:.2f}, same output: {same}"
+        )
+    theirs = run("hmmsearch", *HMMER_ALONE, "one.hmm", "all.fa", repeats=3)
+    print(f"one.hmm: HMMER {theirs.seconds:.3f} s, ratio {theirs.seconds / one.seconds:.2f}")
+
+
+def memory(program: str) -> None:
+    with Path("tenfold.fa").open("wb") as tenfold:
+        tenfold.writelines([Path("all.fa").read_bytes()] * 10)
+    result = run(program, "search", "lib.hmm", "tenfold.fa")
+    print(f"tenfold database: {result.seconds:.1f} s, {result.megabytes:.0f} MB with its hits")
+
+
+def evalues(program: str) -> None:
+    """Counts hits among shuffled proteins. The filters let through all that could reach E = 10."""
+    generator = random.Random(1)
+    with Path("shuffled.fa").open("w") as shuffled:
+        for number, record in enumerate(read_records("all.fa")):
+            residues = list("".join(record.splitlines()[1:]))
+            generator.shuffle(residues)
+            shuffled.write(f">{number}\n{''.join(residues)}\n")
+    profiles = Path("lib.hmm").read_text().count("\n//")
+    for mode in ("local", "glocal", "swentry"):
+        for filters in ((), ("--F1", "0.1", "--F2", "0.02", "--F3", "0.002")):
+            run(program, "search", "--mode", mode, *filters, *tables("s"), "lib.hmm", "shuffled.fa")
+            lines = Path("s.tbl").read_text().splitlines()
+            found = [float(line.split()[4]) for line in lines if not line.startswith("#")]
+            counts = (
+                f"E <= {limit}: {sum(e <= limit for e in found)} of {profiles * limit:.4g}"
+                for limit in (0.01, 0.1, 1, 10)
+            )
+            print(f"{mode}, {'loose' if filters else 'default'} filters: {', '.join(counts)}")
+
+
+def read_records(path: str) -> list[str]:
+    return [f">{record}\n" for record in Path(path).read_text()[1:].split("\n>")]
+
+
+def main() -> None:
+    parts: dict[str, Callable[[str], None]] = {
+        part.__name__: part for part in (search, cutoffs, scan, threads, memory, evalues)
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("stripehmm", "profiles", "proteins"):
+        parser.add_argument(name, type=lambda text: Path(text).resolve())
+    parser.add_argument("parts", nargs="*", help=f"Of {', '.join(parts)}. Default: all")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for source, name in ((arguments.profiles, "lib.hmm"), (arguments.proteins, "all.fa")):
+            data = source.read_bytes()
+            Path(name).write_bytes(gzip.decompress(data) if source.suffix == ".gz" else data)
+        Path("proteome.fa").write_text("".join(read_records("all.fa")[:PROTEOME]))
+        for name in arguments.parts or parts:
+            parts[name](str(arguments.stripehmm))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,176 @@
+// `search`, `scan` and `merge`, on their own and beside HMMER's programs.
+#include <cmath>
+#include <sstream>
+
+#include "terminal.hpp"
+
+namespace stripehmm::test {
+namespace {
+
+bool cannot_judge() { return no_shared_data() || !has_program("hmmsearch"); }
+
+// Twenty real profiles in lib.hmm, and a thousand proteins in db.fa.
+struct RealData : Terminal {
+  RealData() {
+    output(
+        "awk '{ print } /^\\/\\// && ++n == 20 { exit }' <(gzip -dc $SHARED/data/pfam.hmm.gz) "
+        ">lib.hmm\n"
+        "awk '/^>/ && ++n > 1000 { exit } { print }' <(gzip -dc $SHARED/data/proteins.fa.gz) "
+        ">db.fa");
+  }
+
+  // What a script prints, less the comments.
+  std::string rows(const std::string& script) const { return output(script + " | sed '/^#/d'"); }
+};
+
+// The same words, but that a number with a fraction may differ by one in its last digit.
+void check_alike(const std::string& ours, const std::string& theirs) {
+  std::istringstream our_words(ours), their_words(theirs);
+  std::size_t words = 0, differences = 0;
+  for (std::string a, b; their_words >> b; ++words) {
+    REQUIRE(static_cast<bool>(our_words >> a));
+    if (a == b) continue;
+    ++differences;
+    INFO(a, " is not ", b);
+    REQUIRE((a + b).find('.') != std::string::npos);
+    CHECK(std::abs(std::stod(a) - std::stod(b)) <= std::max(0.1001, 0.1001 * std::stod(b)));
+  }
+  CHECK((our_words >> std::ws).eof());
+  CHECK(words > 100);
+  CHECK(differences <= 1 + words / 200);
+}
+
+}  // namespace
+
+TEST_CASE("search refuses, by name, options that it lacks or that exclude each other") {
+  const Terminal terminal;
+  const auto refuses = [&](const std::string& options, std::initializer_list<std::string> parts) {
+    terminal.refuses("stripehmm search " + options + " a.hmm b.fa", parts, 2);
+  };
+  refuses("--mpi", {"--mpi"});
+  refuses("--tformat embl", {"--tformat", "FASTA"});
+  refuses("--mode global", {"--mode", "glocal"});
+  refuses("-E 0", {"-E", "above 0"});
+  refuses("-E 1 -T 5", {"-E", "-T"});
+  refuses("--cut_ga --incE 1", {"--cut_ga", "--incE"});
+  refuses("--max --F1 0.5", {"--max", "--F1"});
+  refuses("--tblout t --domtblout ./t", {"two outputs"});
+  refuses("--shard s --tblout t", {"--shard", "merge"});
+  refuses("--part 3/2", {"--part", "I/N"});
+  terminal.refuses("stripehmm scan -A x a.hmm b.fa", {"-A"}, 2);
+  terminal.refuses("stripehmm merge $SAMPLES/hmmer3/tiny.hmm", {"tiny.hmm", "not a shard"});
+}
+
+TEST_CASE("search and scan handle the odd inputs" * doctest::skip(no_shared_data())) {
+  const Terminal terminal;
+  for (const std::string command : {"search", "scan"}) {
+    const auto table = [&](const std::string& folder, const std::string& files) {
+      return terminal.output("cd $SHARED/inputs/" + folder + "; stripehmm " + command +
+                             " --tsv - " + files);
+    };
+    const std::string clean = table("gzip-two-queries", "two.hmm clean.fa");
+    CHECK(split(clean, '\n').size() > 1);
+    CHECK(table("gzip-two-queries", "two.hmm clean.fa.gz") == clean);
+    CHECK(table("gzip-two-queries", "two.hmm - <clean.fa.gz") == clean);
+    CHECK(table("empty-file", "model.hmm empty.fa") == split(clean, '\n')[0] + "\n");
+    CHECK(table("no-stats-lines", "no-stats.hmm clean.fa | cut -f1,4,7,8,13-22") ==
+          table("no-stats-lines", "model.hmm clean.fa | cut -f1,4,7,8,13-22"));
+    CHECK(split(table("very-short-targets", "--max model.hmm short.fa"), '\n').size() > 1);
+
+    const std::string start = "stripehmm " + command + " -o r --tblout t $SHARED/inputs/";
+    terminal.refuses(start + "missing-ga-cutoff/{second-lacks-ga.hmm,clean.fa} --cut_ga",
+                     {"no GA cutoff"});
+    terminal.refuses(start + "truncated-download/{model.hmm,cut.fa.gz}", {"cut.fa.gz"});
+    terminal.refuses(start + "digits-in-sequence/{model.hmm,digits.fa}", {"digits.fa", "line"});
+    const Outcome skipping =
+        terminal.run(start + "digits-in-sequence/{model.hmm,digits.fa} --skip-bad && rm r t");
+    CHECK(skipping.status == 0);
+    check_mentions(skipping.err, {"skipped"});
+  }
+}
+
+TEST_CASE("a target may be longer than HMMER allows" * doctest::skip(no_shared_data())) {
+  const std::string from = Terminal().output(
+      "cd $SHARED/inputs/over-100k\n"
+      "{ echo '>long'; head -c 150000 /dev/zero | tr '\\0' X; sed -n '2,/^>/p' clean.fa | grep -v "
+      "'>'; } |"
+      "stripehmm search --tsv - model.hmm - | cut -f17 | tail -1");
+  CHECK(std::stoi(from) > 150000);
+}
+
+TEST_CASE("the parts of a file merge into one whole run" * doctest::skip(no_shared_data())) {
+  const RealData data;
+  data.output(
+      "for n in 1 2 3; do stripehmm search --part $n/3 --shard $n.gz lib.hmm db.fa; done\n"
+      "stripehmm merge --shard 12 1.gz 2.gz");
+  CHECK(data.rows("stripehmm merge 12 3.gz") ==
+        data.rows("stripehmm search --cpu 3 lib.hmm db.fa"));
+  data.refuses("stripehmm merge 12 ./12", {"twice"}, 2);
+  data.output("stripehmm search -E 1 --part 3/3 --shard other lib.hmm db.fa");
+  data.refuses("stripehmm merge 12 other", {"12 and other", "different options"});
+}
+
+TEST_CASE("search gives the report and tables of hmmsearch" * doctest::skip(cannot_judge())) {
+  const RealData data;
+  for (const std::string options :
+       {"", "--cut_ga --acc --notextw", "-T 12 --domT 5 --incT 20 --incdomT 15 --nonull2 --noali",
+        "--nobias --F1 0.1 --F2 0.01 --F3 1e-4 -Z 100 --domZ 7 -E 1e-3 --seed 7 --textw 150"}) {
+    INFO(options);
+    const std::string rest = options +
+                             " --tblout t --domtblout d --pfamtblout p -A a lib.hmm db.fa >r\n"
+                             "cat r t d p a";
+    check_alike(data.rows("stripehmm search " + rest), data.rows("hmmsearch " + rest));
+  }
+}
+
+TEST_CASE("scan gives the report and tables of hmmscan, pressed or not" *
+          doctest::skip(cannot_judge())) {
+  const RealData data;
+  data.output("hmmpress lib.hmm");
+  for (const std::string options : {"", "--cut_ga"}) {
+    const std::string rest = options + " --tblout t --domtblout d lib.hmm db.fa >r\ncat r t d";
+    check_alike(data.rows("stripehmm scan " + rest), data.rows("hmmscan " + rest));
+  }
+
+  // Ten proteins with hits are few enough for the pressed files to be used.
+  data.output(
+      "awk 'NR == FNR { if (!/^#/ && ++n <= 10) hit[\">\" $3]; next } /^>/ { on = $1 in hit } on' "
+      "t db.fa >few.fa");
+  const std::string from_text = data.rows("stripehmm scan --cut_ga - few.fa <lib.hmm");
+  check_mentions(from_text, {"== domain 1"});
+  CHECK(data.rows("stripehmm scan --cut_ga lib.hmm few.fa") == from_text);
+
+  // Only pressed files that are newer than the text, and whole, stand in for it.
+  data.output("sed -i 's/^NAME  /&new-/' lib.hmm");
+  check_mentions(data.rows("stripehmm scan lib.hmm few.fa"), {">> new-"});
+  data.output("sleep 0.05; touch lib.hmm.h3?");
+  CHECK(data.rows("stripehmm scan --cut_ga lib.hmm few.fa") == from_text);
+  data.output("truncate -s -100 lib.hmm.h3f");
+  check_mentions(data.rows("stripehmm scan lib.hmm few.fa"), {">> new-"});
+}
+
+TEST_CASE("Biopython reads the report and both tables" *
+          doctest::skip(no_shared_data() ||
+                        Scratch().run("python3 -c 'import Bio.SearchIO'").status != 0)) {
+  const RealData data;
+  data.write("read.py", R"(import sys
+from Bio import SearchIO
+def read(name, layout):
+    return [(q.id, h.id, h) for q in SearchIO.parse(name, layout) for h in q]
+def domains(hits):
+    return [(q, t, d.bitscore, d.query_range, d.hit_range) for q, t, h in hits for d in h]
+report, targets = read("r", "hmmer3-text"), read("t", "hmmer3-tab")
+assert [(q, t, h.bitscore) for q, t, h in report] == [(q, t, h.bitscore) for q, t, h in targets]
+assert domains(report) == domains(read("d", sys.argv[1] + "3-domtab"))
+assert all(d.aln_span >= d.hit_span for _, _, h in report for d in h)
+print(len(report))
+)");
+  for (const std::string command : {"search", "scan"}) {
+    CHECK(std::stoi(data.output("stripehmm " + command +
+                                " -o r --tblout t --domtblout d lib.hmm db.fa\n"
+                                "python3 read.py hmm" +
+                                command)) > 10);
+  }
+}
+
+}  // namespace stripehmm::test

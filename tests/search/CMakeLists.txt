@@ -1,0 +1,5 @@
+stripehmm_add_per_isa(integer_probe objects integer_probe.cpp)
+target_sources(test_search PRIVATE ${objects})
+foreach(isa IN LISTS STRIPEHMM_ISAS)
+  add_dependencies(test_search integer_probe_${isa})
+endforeach()

@@ -1,5 +1,5 @@
 // The tables of `decode`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

@@ -30,11 +30,20 @@ const Source& require_one_pipe(const Source& profiles, const Source& sequences) 
 }  // namespace
 
 const SequenceBatch& SharedBatch::get() {
-  return batch_.get([&] { return block_ ? std::move(*block_).parse() : SequenceBatch{}; });
+  return batch_.get([&] {
+    if (fault_) std::rethrow_exception(fault_);  // Parsing uses the text up, so it has one try.
+    try {
+      return block_ ? std::move(*block_).parse() : SequenceBatch{};
+    } catch (...) {
+      fault_ = std::current_exception();
+      throw;
+    }
+  });
 }
 
 std::span<const Residues> SharedBatch::reversed() {
   return reversed_.get([&] {
+    other_strands_.clear();
     for (const Residues residues : get().residues) {
       other_strands_.push_back(reverse_complement(residues));
     }

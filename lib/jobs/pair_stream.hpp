@@ -32,6 +32,7 @@ class SharedBatch {
   const std::size_t bytes_;
   std::optional<SequenceBlock> block_;
   Once<SequenceBatch> batch_;
+  std::exception_ptr fault_;
   std::vector<std::vector<Code>> other_strands_;
   Once<std::vector<Residues>> reversed_;
 };

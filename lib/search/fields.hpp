@@ -1,7 +1,7 @@
 // What the reports and tables share.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>

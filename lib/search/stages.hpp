@@ -4,10 +4,10 @@
 #include <memory>
 #include <optional>
 
-#include "search/once.hpp"
 #include "stripehmm/calibrate.hpp"
 #include "stripehmm/filters.hpp"
 #include "stripehmm/search.hpp"
+#include "support/once.hpp"
 
 namespace stripehmm::detail {
 

@@ -52,8 +52,9 @@ TEST_CASE("sequence files joined by cat lose no record") {
   for (const std::string& clean : {fasta, fastq}) {
     const std::string unended = clean.substr(0, clean.size() - 1);
     CHECK(read(unended + clean) == records + records);
-    CHECK(read(clean + "\xef\xbb\xbf" + clean) == records + records);
-    CHECK(read(unended + "\xef\xbb\xbf" + clean, {.block_bytes = 1}) == records + records);
+    const std::string marked = "\xef\xbb\xbf" + clean;
+    CHECK(read(clean + marked) == records + records);
+    CHECK(read(unended + marked, {.block_bytes = 1}) == records + records);
   }
 }
 

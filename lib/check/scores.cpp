@@ -20,8 +20,6 @@ using detail::Layout;
 using detail::Pending;
 
 constexpr std::array algorithms = {Algorithm::forward, Algorithm::backward, Algorithm::viterbi};
-constexpr std::array algorithm_names = {"forward", "backward", "viterbi"};
-constexpr std::array arithmetic_names = {"float", "double", "extended", "log", "log"};
 
 // Kept rows are compared up to this size, to bound the check's memory.
 constexpr std::size_t most_kept_cells = 20'000;
@@ -71,7 +69,7 @@ class Trial {
 
  private:
   std::string label(std::string_view kernel, const PreparedProfile& profile) const {
-    return fmt::format("{}/{}/{}", algorithm_names.at(static_cast<std::size_t>(algorithm_)), kernel,
+    return fmt::format("{}/{}/{}", name(algorithm_), kernel,
                        name(profile.isa()));
   }
 
@@ -94,10 +92,9 @@ class Trial {
       if (direction.ladder.applies(arithmetic, scored.size())) sorted.push_back({scored, n});
     }
     detail::sort_by_length(sorted);
-    const std::string kernel = arithmetic_names.at(static_cast<std::size_t>(arithmetic));
     Attempt attempt(direction, arithmetic, workspace_.scratch());
     if (attempt.has(Layout::striped)) {
-      const std::string striped = label(kernel + "-striped", profile);
+      const std::string striped = label(kernel_name(arithmetic, Layout::striped), profile);
       for (const Pending& sequence : sorted) {
         if (const auto result = attempt.striped(sequence.scored)) {
           compare(striped, sequence.index, *result);
@@ -105,7 +102,7 @@ class Trial {
       }
     }
     if (!attempt.has(Layout::lanes)) return;
-    const std::string lanes = label(kernel + "-lanes", profile);
+    const std::string lanes = label(kernel_name(arithmetic, Layout::lanes), profile);
     for (std::span<const Pending> rest = sorted; !rest.empty();) {
       const auto group = rest.first(std::min(attempt.width(), rest.size()));
       std::array<std::optional<Score>, simd::max_width> results;

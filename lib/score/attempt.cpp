@@ -12,6 +12,12 @@ constexpr std::size_t bytes_per_place = 2 * sizeof(double);
 
 }  // namespace
 
+std::string kernel_name(simd::Arithmetic arithmetic, Layout layout) {
+  constexpr std::array names = {"float", "double", "extended", "log", "log"};
+  return names.at(static_cast<std::size_t>(arithmetic)) +
+         std::string(layout == Layout::striped ? "-striped" : "-lanes");
+}
+
 void sort_by_length(std::span<Pending> sequences) {
   std::sort(sequences.begin(), sequences.end(),
             [](const Pending& a, const Pending& b) { return a.scored.size() < b.scored.size(); });

@@ -3,10 +3,14 @@
 
 #include <optional>
 #include <span>
+#include <string>
 
 #include "score/prepared.hpp"
 
 namespace stripehmm::detail {
+
+/// Such as "float-lanes".
+std::string kernel_name(simd::Arithmetic arithmetic, Layout layout);
 
 void sort_by_length(std::span<Pending> sequences);
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <limits>
+#include <string_view>
 #include <vector>
 
 #include "stripehmm/grid.hpp"
@@ -9,6 +10,11 @@
 namespace stripehmm {
 
 enum class Algorithm { forward, backward, viterbi };
+
+constexpr std::string_view name(Algorithm algorithm) {
+  if (algorithm == Algorithm::forward) return "forward";
+  return algorithm == Algorithm::backward ? "backward" : "viterbi";
+}
 
 /// The states outside the core, in one row.
 struct SpecialStates {

@@ -35,7 +35,8 @@ void time_kernel(benchmark::State& state, Algorithm algorithm, simd::Arithmetic 
   if (!attempt.has(layout)) return state.SkipWithError("the kernel declines this model");
 
   const std::size_t count = layout == Layout::lanes ? attempt.width() : 1;
-  const std::vector<Code> residues = detail::RandomCases(2).letters(Alphabet::amino, count * target_length);
+  const std::vector<Code> residues =
+      detail::RandomCases(2).letters(Alphabet::amino, count * target_length);
   std::vector<detail::Pending> group;
   for (std::size_t n = 0; n < count; ++n) {
     group.push_back({Residues(residues).subspan(n * target_length, target_length), n});
@@ -81,10 +82,10 @@ void add(const std::string& label, Arguments... arguments) {
 
 void add_kernels(const std::string& prefix, Algorithm algorithm, Isa isa) {
   using enum simd::Arithmetic;
-  for (const auto arithmetic : {scaled_float, scaled_double, extended, log, best}) {
+  for (const auto arithmetic : {scaled_float, scaled_double, extended, split_log, log, best}) {
     if ((arithmetic == best) != (algorithm == Algorithm::viterbi)) continue;
     for (const Layout layout : {Layout::striped, Layout::lanes}) {
-      if (arithmetic == extended && layout == Layout::lanes) continue;
+      if ((arithmetic == extended || arithmetic == log) && layout == Layout::lanes) continue;
       add(fmt::format("{}/{}/{}", prefix, detail::kernel_name(arithmetic, layout), name(isa)),
           time_kernel, algorithm, arithmetic, layout, isa);
     }

@@ -31,6 +31,14 @@ set(STRIPEHMM_FLAGS_sse -msse2)
 set(STRIPEHMM_FLAGS_avx2 -mavx2 -mfma)
 set(STRIPEHMM_FLAGS_avx512 -mavx2 -mfma -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl)
 set(STRIPEHMM_FLAGS_neon "")
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+  # Otherwise GCC copies a struct of vectors through memory, 16 bytes at a time.
+  list(APPEND STRIPEHMM_FLAGS_avx2 -mmove-max=256 -mstore-max=256)
+  list(APPEND STRIPEHMM_FLAGS_avx512 -mmove-max=512 -mstore-max=512)
+  foreach(isa IN LISTS STRIPEHMM_ISAS)
+    list(APPEND STRIPEHMM_FLAGS_${isa} --param=sra-max-scalarization-size-Ospeed=2048)
+  endforeach()
+endif()
 
 # Compiles `sources` once for each instruction set, into the object libraries `name`_ISA, and
 # lists their objects in `objects`.

@@ -9,34 +9,110 @@
 namespace stripehmm::simd::STRIPEHMM_ISA {
 
 /// log2(1 + 2^-|d|), to 5e-7 of its value or 2^-60, whichever is more.
-STRIPEHMM_INLINE Floats log_add_term(Floats d) {
-  const auto line = [](Floats x, float slope, float base) {
-    return fused(x, Floats(slope), Floats(base));
-  };
-  const Floats x = larger(d | Floats(-0.0F), Floats(-64));
-  const Floats rounder(0x1.8p23F);
-  const Floats whole = (x + rounder) - rounder;
+template <class R>
+requires std::is_same_v < Lane<R>,
+float > STRIPEHMM_INLINE R log_add_term(R d) {
+  const auto line = [](R x, float slope, float base) { return fused(x, R(slope), R(base)); };
+  const R x = larger(minus_magnitude(d), R(-64));
+  const R n = whole(x);
 
   // Minimax polynomials for 2^f on [-1/2, 1/2] and log2(1 + y) / y on [0, 1], by Estrin's scheme:
   // the delete chain waits for this result.
-  const Floats f = x - whole, f2 = f * f;
-  const Floats upper =
+  const R f = x - n, f2 = f * f;
+  const R upper =
       fused(line(f, 0.00132764718F, 0.00967554133F), f2, line(f, 0.0555071327F, 0.240221197F));
-  const Floats y = scaled_down(fused(upper, f2, line(f, 0.693146967F, 1.00000007F)), whole);
-  const Floats y2 = y * y;
-  const Floats high =
+  const R y = scaled_down(fused(upper, f2, line(f, 0.693146967F, 1.00000007F)), n);
+  const R y2 = y * y;
+  const R high =
       fused(line(y, -0.0123194674F, 0.0636078707F), y2, line(y, -0.155351842F, 0.256009697F));
-  const Floats low =
-      fused(line(y, -0.35339482F, 0.480063695F), y2, line(y, -0.721310088F, 1.44269476F));
+  const R low = fused(line(y, -0.35339482F, 0.480063695F), y2, line(y, -0.721310088F, 1.44269476F));
   return y * fused(high, y2 * y2, low);
 }
 
 /// The term is at most 1, so float holds it well, at twice the speed.
-STRIPEHMM_INLINE Doubles log_add_term(Doubles d) { return widen(log_add_term(narrow(d))); }
+template <class R>
+requires std::is_same_v < Lane<R>,
+double > STRIPEHMM_INLINE Two<R> log_add_term(Two<R> d) { return widen(log_add_term(narrow(d))); }
 
 STRIPEHMM_INLINE double log_add_term(double d) {
   const double x = -__builtin_fabs(d);
   return x < -64 ? 0 : __builtin_log2(1 + __builtin_exp2(x));
 }
+
+#if defined(STRIPEHMM_ISA_avx512)
+
+/// Quartics in |d| on 32 intervals. The bits of the float |d| + 2 pick one, so that there are eight
+/// to each doubling, and they are narrow where the function bends.
+struct TermTable {
+  static constexpr std::size_t terms = 5, intervals = 32;
+  alignas(64) float coefficients[terms][intervals] = {};
+
+  // Interpolates at each interval's Chebyshev points. The last interval, from 28 on, stays zero.
+  consteval TermTable() {
+    constexpr double points[terms] = {0.0244717, 0.2061074, 0.5, 0.7938926, 0.9755283};
+    for (std::size_t n = 0; n + 1 < intervals; ++n) {
+      const double width = static_cast<double>(1U << n / 8) / 4;
+      double x[terms] = {}, c[terms] = {};
+      for (std::size_t j = 0; j < terms; ++j) {
+        x[j] = (static_cast<double>(8 + n % 8) + points[j]) * width - 2;
+        c[j] = exact(x[j]);
+      }
+      for (std::size_t step = 1; step < terms; ++step) {  // Newton's divided differences,
+        for (std::size_t j = terms - 1; j >= step; --j)
+          c[j] = (c[j] - c[j - 1]) / (x[j] - x[j - step]);
+      }
+      for (std::size_t step = terms - 1; step-- > 0;) {  // then plain powers.
+        for (std::size_t j = step; j + 1 < terms; ++j) c[j] -= x[step] * c[j + 1];
+      }
+      for (std::size_t j = 0; j < terms; ++j) coefficients[j][n] = static_cast<float>(c[j]);
+    }
+  }
+
+  // By the series of exp and atanh.
+  static constexpr double exact(double d) {
+    constexpr double ln2 = 0.6931471805599453;
+    double power = 0, term = 1;
+    for (int n = 1; n < 80; term *= d * ln2 / n++) power += term;
+    const double z = 1 / (2 * power + 1);
+    double sum = 0;
+    for (int n = 41; n > 0; n -= 2) sum = sum * z * z + 1.0 / n;
+    return 2 * z * sum / ln2;
+  }
+};
+static constexpr TermTable term_table;
+
+STRIPEHMM_INLINE Floats bounded_magnitude(Floats d) {
+  constexpr int least_magnitude_made_positive = 0b1010;
+  return _mm512_range_ps(d, Floats(29), least_magnitude_made_positive);
+}
+STRIPEHMM_ON_BOTH(bounded_magnitude)
+
+template <std::size_t power>
+STRIPEHMM_INLINE Floats coefficient(Floats x) {
+  const __m512i interval = _mm512_srli_epi32(_mm512_castps_si512(x + Floats(2)), 20);
+  const float* row = term_table.coefficients[power];
+  return _mm512_permutex2var_ps(_mm512_load_ps(row), interval, _mm512_load_ps(row + V));
+}
+template <std::size_t power>
+STRIPEHMM_INLINE Two<Floats> coefficient(Two<Floats> x) {
+  return {coefficient<power>(x.low), coefficient<power>(x.high)};
+}
+
+/// The same term in half the time, to 2e-7 or, from |d| = 14 on, to 6e-9.
+template <class R>
+STRIPEHMM_INLINE R quick_log_add_term(R d) {
+  const R x = bounded_magnitude(d);
+  const R upper = fused(fused(coefficient<4>(x), x, coefficient<3>(x)), x, coefficient<2>(x));
+  return fused(fused(upper, x, coefficient<1>(x)), x, coefficient<0>(x));
+}
+
+#else
+
+template <class R>
+STRIPEHMM_INLINE R quick_log_add_term(R d) {
+  return log_add_term(d);
+}
+
+#endif
 
 }  // namespace stripehmm::simd::STRIPEHMM_ISA

@@ -54,4 +54,12 @@ STRIPEHMM_INLINE void look_up(const float* block, const std::int32_t* codes, Flo
 
 #endif
 
+STRIPEHMM_INLINE void look_up(const float* block, const std::int32_t* codes, Two<Floats>* out) {
+  Floats low[lookup_block], high[lookup_block];
+  look_up(block, codes, low);
+  look_up(block, codes + V, high);
+#pragma GCC unroll 4
+  for (std::size_t k = 0; k < lookup_block; ++k) out[k] = {low[k], high[k]};
+}
+
 }  // namespace stripehmm::simd::STRIPEHMM_ISA

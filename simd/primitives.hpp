@@ -1,9 +1,11 @@
-// The three kinds of number that floating-point kernels compute on, and all of their intrinsics:
-// `double`, `Floats` (one register of V lanes) and `Doubles` (the same V lanes, in two registers).
+// The kinds of number that floating-point kernels compute on, and all of their intrinsics:
+// `double`, `Floats` (one register of V lanes), `Doubles` (the same V lanes, in two registers), and
+// `Two` of either.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 
 #include "simd/target.hpp"
@@ -13,33 +15,53 @@ namespace stripehmm::simd::STRIPEHMM_ISA {
 using Floats = Batch<float>;
 inline constexpr std::size_t V = Floats::size;
 
-struct Doubles {
-  Doubles() = default;
-  STRIPEHMM_INLINE Doubles(Batch<double> first, Batch<double> second) : low(first), high(second) {}
-  STRIPEHMM_INLINE explicit Doubles(double all) : low(all), high(all) {}
-
-  STRIPEHMM_INLINE static Doubles load_unaligned(const double* from) {
-    return {Batch<double>::load_unaligned(from), Batch<double>::load_unaligned(from + V / 2)};
-  }
-  STRIPEHMM_INLINE void store_unaligned(double* to) const {
-    low.store_unaligned(to);
-    high.store_unaligned(to + V / 2);
-  }
-
-  Batch<double> low, high;
-};
-
-/// What one lane of R holds.
+/// What one lane of R holds, and how many lanes it has.
 template <class R>
-struct LaneOf {
-  using Type = double;
+struct Shape {
+  using Lane = typename R::value_type;
+  static constexpr std::size_t lanes = R::size;
 };
 template <>
-struct LaneOf<Floats> {
-  using Type = float;
+struct Shape<double> {
+  using Lane = double;
+  static constexpr std::size_t lanes = 1;
 };
 template <class R>
-using Lane = typename LaneOf<R>::Type;
+using Lane = typename Shape<R>::Lane;
+
+/// Twice the lanes of R. Each operation runs on both halves before the next begins, which keeps
+/// the CPU busy while either waits for a result.
+template <class R>
+struct Two {
+  using value_type = Lane<R>;
+  static constexpr std::size_t size = 2 * R::size;
+
+  Two() = default;
+  STRIPEHMM_INLINE Two(R first, R second) : low(first), high(second) {}
+  STRIPEHMM_INLINE explicit Two(value_type all) : low(all), high(all) {}
+
+  STRIPEHMM_INLINE static Two load_unaligned(const value_type* from) {
+    return {R::load_unaligned(from), R::load_unaligned(from + R::size)};
+  }
+  STRIPEHMM_INLINE void store_unaligned(value_type* to) const {
+    low.store_unaligned(to);
+    high.store_unaligned(to + R::size);
+  }
+  STRIPEHMM_INLINE Two operator+(Two b) const { return {low + b.low, high + b.high}; }
+  STRIPEHMM_INLINE Two operator-(Two b) const { return {low - b.low, high - b.high}; }
+  STRIPEHMM_INLINE Two operator*(Two b) const { return {low * b.low, high * b.high}; }
+
+  R low, high;
+};
+
+/// Makes `function` take Two of whatever it takes.
+#define STRIPEHMM_ON_BOTH(function)                                           \
+  template <class R, class... Rest>                                           \
+  STRIPEHMM_INLINE auto function(Two<R> x, Rest... rest) {                    \
+    return Two(function(x.low, rest.low...), function(x.high, rest.high...)); \
+  }
+
+using Doubles = Two<Batch<double>>;
 
 // The compiler's own vector types, which its shuffles and conversions take.
 using RawFloats = float __attribute__((vector_size(V * 4)));
@@ -54,26 +76,42 @@ STRIPEHMM_INLINE Batch<double> wrap(RawDoubles x) { return (Batch<double>::regis
 
 // Arithmetic.
 
-STRIPEHMM_INLINE Doubles operator+(Doubles a, Doubles b) {
-  return {a.low + b.low, a.high + b.high};
-}
-STRIPEHMM_INLINE Doubles operator-(Doubles a, Doubles b) {
-  return {a.low - b.low, a.high - b.high};
-}
-STRIPEHMM_INLINE Doubles operator*(Doubles a, Doubles b) {
-  return {a.low * b.low, a.high * b.high};
-}
-
 STRIPEHMM_INLINE double larger(double a, double b) { return a > b ? a : b; }
-STRIPEHMM_INLINE Floats larger(Floats a, Floats b) { return xsimd::max(a, b); }
-STRIPEHMM_INLINE Doubles larger(Doubles a, Doubles b) {
-  return {xsimd::max(a.low, b.low), xsimd::max(a.high, b.high)};
+template <class T>
+STRIPEHMM_INLINE Batch<T> larger(Batch<T> a, Batch<T> b) {
+  return xsimd::max(a, b);
 }
+STRIPEHMM_ON_BOTH(larger)
+
 STRIPEHMM_INLINE double smaller(double a, double b) { return a < b ? a : b; }
-STRIPEHMM_INLINE Floats smaller(Floats a, Floats b) { return xsimd::min(a, b); }
-STRIPEHMM_INLINE Doubles smaller(Doubles a, Doubles b) {
-  return {xsimd::min(a.low, b.low), xsimd::min(a.high, b.high)};
+template <class T>
+STRIPEHMM_INLINE Batch<T> smaller(Batch<T> a, Batch<T> b) {
+  return xsimd::min(a, b);
 }
+STRIPEHMM_ON_BOTH(smaller)
+
+/// `negative` where x's sign is set, and `other` elsewhere. Zero may count as either.
+STRIPEHMM_INLINE Floats by_sign(Floats x, Floats negative, Floats other) {
+#if defined(STRIPEHMM_ISA_avx2)
+  return _mm256_blendv_ps(other, negative, x);
+#else
+  return xsimd::select(x < Floats(0), negative, other);
+#endif
+}
+STRIPEHMM_ON_BOTH(by_sign)
+
+STRIPEHMM_INLINE Floats minus_magnitude(Floats x) { return x | Floats(-0.0F); }
+STRIPEHMM_ON_BOTH(minus_magnitude)
+
+/// The nearest whole number. From 2^22 on, one as near as a float's rounding.
+STRIPEHMM_INLINE Floats whole(Floats x) {
+#if defined(STRIPEHMM_ISA_sse)
+  return (x + Floats(0x1.8p23F)) - Floats(0x1.8p23F);
+#else
+  return xsimd::nearbyint(x);
+#endif
+}
+STRIPEHMM_ON_BOTH(whole)
 
 /// a b + c, fused where the instruction set can. xsimd 8.1 does not fuse on AVX-512.
 #if defined(STRIPEHMM_ISA_avx512)
@@ -87,9 +125,7 @@ STRIPEHMM_INLINE Batch<T> fused(Batch<T> a, Batch<T> b, Batch<T> c) {
   return xsimd::fma(a, b, c);
 }
 #endif
-STRIPEHMM_INLINE Doubles fused(Doubles a, Doubles b, Doubles c) {
-  return {fused(a.low, b.low, c.low), fused(a.high, b.high, c.high)};
-}
+STRIPEHMM_ON_BOTH(fused)
 STRIPEHMM_INLINE double fused(double a, double b, double c) { return a * b + c; }
 
 // Exponents. These take positive, normal x.
@@ -129,6 +165,7 @@ STRIPEHMM_INLINE Floats scaled_down(Floats x, Floats n) {
   return wrap((RawFloats)((RawInts)raw(x) + steps * (1 << 23)));
 }
 #endif
+STRIPEHMM_ON_BOTH(scaled_down)
 
 // Moves between lanes.
 
@@ -148,6 +185,13 @@ struct From {
 template <std::size_t bits>
 struct Flip {
   static constexpr int of(std::size_t z) { return static_cast<int>(z ^ bits); }
+};
+
+template <std::size_t run>
+struct EndOfFirstRun {
+  static constexpr int of(std::size_t z) {
+    return static_cast<int>(z / (2 * run) * 2 * run + run - 1);
+  }
 };
 
 /// Lane z gets lane z - n. The first n lanes get `fill`, whose lanes are all equal.
@@ -170,6 +214,18 @@ STRIPEHMM_INLINE Doubles flip(Doubles x) {
   using Within = Flip<bits % (V / 2)>;
   const Doubles y{pick<Within>(x.low, x.low), pick<Within>(x.high, x.high)};
   return bits < V / 2 ? y : Doubles{y.high, y.low};
+}
+
+/// In each pair of runs of `run` lanes, all lanes get the last of the first run: one step of a
+/// scan (Sklansky 1960). The short steps stay inside 128 bits, where shuffles are quickest.
+template <std::size_t run>
+STRIPEHMM_INLINE Floats spread(Floats x) {
+  return pick<EndOfFirstRun<run>>(x, x);
+}
+template <std::size_t run>
+STRIPEHMM_INLINE Doubles spread(Doubles x) {
+  const Batch<double> low = pick<EndOfFirstRun<run>>(x.low, x.low);
+  return {low, run == V / 2 ? low : pick<EndOfFirstRun<run>>(x.high, x.high)};
 }
 
 STRIPEHMM_INLINE double first_lane(Floats x) { return raw(x)[0]; }
@@ -198,16 +254,19 @@ STRIPEHMM_INLINE Floats narrow(Doubles x) {
                             std::make_index_sequence<V>{}));
 }
 
-/// Converts between the three kinds. A double fills every lane, and comes from the first.
+STRIPEHMM_INLINE Two<Doubles> widen(Two<Floats> x) { return {widen(x.low), widen(x.high)}; }
+STRIPEHMM_INLINE Two<Floats> narrow(Two<Doubles> x) { return {narrow(x.low), narrow(x.high)}; }
+
+/// Converts between kinds. A double fills every lane, and comes from the first.
 template <class To, class R>
 STRIPEHMM_INLINE To convert(R x) {
   if constexpr (std::is_same_v<To, R>) {
     return x;
-  } else if constexpr (std::is_same_v<R, double>) {
+  } else if constexpr (std::is_floating_point_v<R>) {
     return To(static_cast<Lane<To>>(x));
   } else if constexpr (std::is_same_v<To, double>) {
     return first_lane(x);
-  } else if constexpr (std::is_same_v<To, Floats>) {
+  } else if constexpr (std::is_same_v<Lane<To>, float>) {
     return narrow(x);
   } else {
     return widen(x);

@@ -17,30 +17,22 @@
 
 namespace stripehmm::simd::STRIPEHMM_ISA {
 
-/// One node's weights, from `Stored` values: vectors when striped, or scalars for every lane.
-template <class S>
+/// One node's weights. The table has vectors when striped, or else one `Weight` for every lane.
+template <class S, class Weight = S>
 class Node {
  public:
   static constexpr std::size_t fields = S::scaled ? folded_fields : all_fields;
 
-  template <class Stored>
-  STRIPEHMM_INLINE explicit Node(const Stored* from) {
-#pragma GCC unroll 9
-    for (std::size_t field = 0; field < fields; ++field) {
-      if constexpr (std::is_same_v<Stored, S>) {
-        weights_[field] = from[field];
-      } else {
-        weights_[field] = {typename S::Real(from[field])};
-      }
-    }
-  }
+  STRIPEHMM_INLINE explicit Node(const Weight* weights) : weights_(weights) {}
 
   template <Field field>
   STRIPEHMM_INLINE auto get() const {
-    if constexpr (field < fields) {
-      return weights_[field];
-    } else {
+    if constexpr (field >= fields) {
       return One{};
+    } else if constexpr (field == entry || field == exit) {
+      return as<typename S::Real>(weights_[field]);
+    } else {
+      return as_step(as<typename S::Real>(weights_[field]));
     }
   }
 
@@ -50,7 +42,7 @@ class Node {
   }
 
  private:
-  S weights_[fields];
+  const Weight* weights_;
 };
 
 /// What is kept of a row at one node.
@@ -69,18 +61,24 @@ struct Cell {
 
 /// One step: node k of the last row gives this row's I_k and M_(k+1). It moves `d` on to D'_(k+1),
 /// and adds to `e`.
-template <class S, class InsertOdds>
-STRIPEHMM_INLINE Cell<S> advance(const Node<S>& w, Stored<S> last, S b, S match_odds,
+template <class S, class Weight, class InsertOdds>
+STRIPEHMM_INLINE Cell<S> advance(Node<S, Weight> w, Stored<S> last, S b, S match_odds,
                                  InsertOdds insert_odds, S& d, S& e) {
   Cell<S> cell;
   const S stayed = madd(last.i, w.template get<im>(), last.m * w.template get<mm>());
-  cell.to_match = madd(b, w.template get<entry>(), madd(d, w.template get<dm>(), stayed));
-  cell.match = (cell.to_match * match_odds).settled();
+  if constexpr (S::scaled) {
+    cell.to_match = madd(d, w.template get<dm>(), stayed) + b;
+  } else {  // As a tree, since these sums are slow.
+    cell.to_match = stayed + madd(d, w.template get<dm>(), b * w.template get<entry>());
+  }
   cell.to_insert = madd(last.i, w.template get<ii>(), last.m * w.template get<mi>());
-  cell.insert = (cell.to_insert * insert_odds).settled();
   cell.last_deletion = d;
   d = w.next_deletion(last.m, d);
+  cell.match = (cell.to_match * as_step(match_odds)).settled();
+  cell.insert = (cell.to_insert * as_step(insert_odds)).settled();
   e = madd(cell.match, w.template get<exit>(), e);
+  // A large rest would round a long sum's small terms away.
+  if constexpr (is_split<S>) e = e.settled();
   return cell;
 }
 
@@ -110,11 +108,18 @@ struct Specials {
     e = j = c = F::zero();
   }
 
-  STRIPEHMM_INLINE void advance(F row_exits) {
-    e = row_exits;
+  /// The flanks emit a residue. Returns B as it is before this row's hits end.
+  STRIPEHMM_INLINE F loop() {
     n = (n * nn).settled();
-    j = madd(e * half_unit, ej, j * jj).settled();
-    c = madd(e, ec, c * cc).settled();
+    j = j * jj;
+    c = c * cc;
+    return madd(j, jb, n * nb);
+  }
+
+  STRIPEHMM_INLINE void end_hits(F row_exits) {
+    e = row_exits;
+    j = madd(e * half_unit, ej, j).settled();
+    c = madd(e, ec, c).settled();
     b = madd(j, jb, n * nb);
   }
 

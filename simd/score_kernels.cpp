@@ -52,22 +52,23 @@ double keep_rows(const Tables& tables, const Target& target, void* memory, const
 }
 
 // Only AVX-512 has the registers for two vectors of sequences.
-constexpr std::size_t wide = this_isa == Isa::avx512 ? 2 : 1;
+using Widest = std::conditional_t<this_isa == Isa::avx512, Two<Floats>, Floats>;
 
-template <class S, std::size_t G>
+template <class Striped, class Lanes = Striped>
 constexpr ArithmeticKernels both_layouts(decltype(ArithmeticKernels::rows) rows = nullptr) {
-  return {striped<S>, LaneRows<S, G>::score, G * V, rows};
+  return {striped<Striped>, LaneRows<Lanes>::score, LaneRows<Lanes>::width, rows};
 }
 
 constexpr ScoreKernels kernels = {
     V,
     lookup_block,
     {
-        both_layouts<Scaled<Floats>, wide>(),
-        both_layouts<Scaled<Doubles>, 1>(),
+        both_layouts<Scaled<Floats>, Scaled<Widest>>(),
+        both_layouts<Scaled<Doubles>>(),
         {striped<Extended<Floats>>, nullptr, 0, nullptr},
-        both_layouts<Log<Doubles>, 1>(keep_rows<Log<Doubles>>),
-        both_layouts<Best<Doubles>, 1>(keep_rows<Best<Doubles>>),
+        {striped<Log<Doubles>>, nullptr, 0, keep_rows<Log<Doubles>>},
+        both_layouts<Best<Doubles>>(keep_rows<Best<Doubles>>),
+        both_layouts<SplitLog<Floats>, SplitLog<Two<Floats>>>(),
     },
 };
 

@@ -11,8 +11,8 @@
 namespace stripehmm::simd {
 
 /// The semirings of simd/semiring.hpp, with their number types.
-enum class Arithmetic { scaled_float, scaled_double, extended, log, best };
-inline constexpr std::size_t arithmetic_count = 5;
+enum class Arithmetic { scaled_float, scaled_double, extended, log, best, split_log };
+inline constexpr std::size_t arithmetic_count = 6;
 
 /// A zero weight, as a log or an exponent. It is finite so that differences are never NaN, and
 /// far below any possible path.

@@ -102,6 +102,55 @@ struct Extended {
   STRIPEHMM_INLINE Extended operator*(Extended b) const { return {m * b.m, e + b.e}; }
 };
 
+/// A log to base 2 as two floats, a whole number and a small rest: nearly the precision of a double
+/// at nearly the speed of a float. The whole part is exact up to 2^24.
+template <class R>
+struct SplitLog {
+  using Real = R;
+  template <class Other>
+  using With = Log<Other>;
+  static constexpr bool scaled = false;
+
+  /// A transition or an emission, which is stored with no whole part.
+  struct Step {
+    R rest;
+  };
+
+  R high, rest;
+
+  STRIPEHMM_INLINE static SplitLog zero() { return {convert<R>(log_zero), convert<R>(0.0)}; }
+  STRIPEHMM_INLINE SplitLog settled() const {
+    const R carry = whole(rest);
+    return {high + carry, rest - carry};
+  }
+  template <class F, class... Rest>
+  STRIPEHMM_INLINE auto map(F f, Rest... others) const {
+    return SplitLog<decltype(f(high, others.high...))>{f(high, others.high...),
+                                                       f(rest, others.rest...)};
+  }
+  STRIPEHMM_INLINE SplitLog operator+(SplitLog b) const {
+    const R d = (high - b.high) + (rest - b.rest);
+    return {by_sign(d, b.high, high), by_sign(d, b.rest, rest) + quick_log_add_term(d)};
+  }
+  STRIPEHMM_INLINE SplitLog operator*(SplitLog b) const { return {high + b.high, rest + b.rest}; }
+  STRIPEHMM_INLINE SplitLog operator*(Step b) const { return {high, rest + b.rest}; }
+};
+
+template <class S>
+inline constexpr bool is_split = false;
+template <class R>
+inline constexpr bool is_split<SplitLog<R>> = true;
+
+/// A transition or an emission, in the form that is cheapest to extend by.
+template <class S>
+STRIPEHMM_INLINE auto as_step(S weight) {
+  if constexpr (is_split<S>) {
+    return typename S::Step{weight.rest};
+  } else {
+    return weight;
+  }
+}
+
 template <class S>
 STRIPEHMM_INLINE S operator*(S a, One) {
   return a;
@@ -123,20 +172,48 @@ STRIPEHMM_INLINE auto as(S x) {
   return x.map([](auto part) { return convert<To>(part); });
 }
 
+/// A cell's value in the arithmetic of the special states, over `Wide`.
+template <class Wide, class S>
+STRIPEHMM_INLINE auto to_special(S x) {
+  if constexpr (is_split<S>) {
+    return Log<Wide>{convert<Wide>(x.high) + convert<Wide>(x.rest)};
+  } else {
+    return as<Wide>(x);
+  }
+}
+
+/// The way back.
+template <class S, class F>
+STRIPEHMM_INLINE S to_cell(F x) {
+  using R = typename S::Real;
+  if constexpr (is_split<S>) {
+    const R high = whole(convert<R>(x.value));
+    return {high, convert<R>(x.value - convert<typename F::Real>(high))};
+  } else {
+    return as<R>(x);
+  }
+}
+
 /// Lane z gets lane z - n, and the first n lanes get zero.
 template <std::size_t n, class S>
 STRIPEHMM_INLINE S shifted(S x) {
   return x.map([](auto part, auto fill) { return shift<n>(part, fill); }, S::zero());
 }
 
-/// Combines all the lanes.
+/// Every lane gets the combination of all.
 template <class S, std::size_t distance = V / 2>
-STRIPEHMM_INLINE auto total(S x) {
+STRIPEHMM_INLINE S gathered(S x) {
   if constexpr (distance == 0) {
-    return as<double>(x);
+    return x;
   } else {
-    return total<S, distance / 2>(x + x.map([](auto part) { return flip<distance>(part); }));
+    return gathered<S, distance / 2>(x + x.map([](auto part) { return flip<distance>(part); }));
   }
+}
+
+/// Combines all the lanes.
+template <class S>
+STRIPEHMM_INLINE auto total(S x) {
+  return to_special<double>(gathered(x));
 }
 
 }  // namespace stripehmm::simd::STRIPEHMM_ISA

@@ -27,6 +27,13 @@ class StripedRows {
     const double start = S::scaled ? scale.begin(tables.range, flanks) : 1;
     specials.begin([&](double Flanks::*weight) { return Scalar::from(flanks.*weight); },
                    Scalar::from(start), tables.log2_exit_unit);
+    b_ = to_cell<S>(specials.b);
+    if constexpr (S::scaled) {
+      const double root = specials.half_unit.value * __builtin_sqrt(flanks.ej * flanks.jb);
+      restart_ = to_cell<S>(Scalar{root});
+    } else {
+      restart_ = to_cell<S>(specials.ej * specials.jb);
+    }
   }
 
   /// M_k and I_k of the current row, at node k's place.
@@ -40,7 +47,7 @@ class StripedRows {
     const S* match = static_cast<const S*>(tables_->match) + code * Q;
     Stored<S>* const row = row_;
 
-    const S b = as<Real>(specials.b);
+    const S b = b_;
     S d = first_deletions_;
     S e = S::zero();
     S m = S::zero();     // This row's M at place q. That of q = 0 is not known until the end.
@@ -48,9 +55,9 @@ class StripedRows {
     for (std::size_t q = 0; q < Q; ++q, weights += Node<S>::fields) {
       const Node<S> node(weights);
       const Cell<S> cell = advance(node, row[q], b, match[q], insert_odds(code, q), d, e);
+      tail = node.next_deletion(m, tail);
       observe(q, cell);
       row[q] = {m, cell.insert};
-      tail = node.next_deletion(m, tail);
       m = cell.match;
     }
     row[0].m = shifted<1>(m);
@@ -59,7 +66,10 @@ class StripedRows {
     if constexpr (scored_inserts) {
       if (tables_->flank[code] == 0) specials.multiply(Scalar::zero());
     }
-    specials.advance(total(e));
+    // The next row waits for B, so it goes from E to B without leaving the vector registers.
+    const S exits = gathered(e);
+    b_ = madd(S::scaled ? exits * restart_ : exits, restart_, to_cell<S>(specials.loop()));
+    specials.end_hits(to_special<double>(exits));
   }
 
   /// Call after each row i but the last. False if the target has left the safe range.
@@ -82,6 +92,7 @@ class StripedRows {
     const S all = as<Real>(factor);
     for (std::size_t q = 0; q < tables_->steps; ++q) row_[q] = {row_[q].m * all, row_[q].i * all};
     first_deletions_ = first_deletions_ * all;
+    b_ = b_ * all;
     specials.multiply(factor);
   }
 
@@ -109,7 +120,8 @@ class StripedRows {
     if constexpr (distance == V) {
       return x;
     } else {
-      return scan<2 * distance>(cross(shifted<distance>(x), level, x), level + 1);
+      return scan<2 * distance>(
+          cross(x.map([](auto part) { return spread<distance>(part); }), level, x), level + 1);
     }
   }
 
@@ -125,6 +137,8 @@ class StripedRows {
   const Tables* tables_;
   Stored<S>* row_;
   S first_deletions_;  // D of the current row at each lane's first place.
+  S b_;
+  S restart_;  // From E to B. When scaled it is the square root, which underflows later.
 };
 
 }  // namespace stripehmm::simd::STRIPEHMM_ISA

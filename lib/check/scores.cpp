@@ -53,8 +53,11 @@ class Trial {
     for (const PreparedProfile& profile : profiles) {
       run_calls(profile);
       const detail::Direction& direction = profile.tables().direction(algorithm_);
-      for (const auto arithmetic : direction.ladder.rungs(Kernel::automatic)) {
-        run_alone(profile, direction, arithmetic);
+      for (std::size_t n = 0; n < simd::arithmetic_count; ++n) {
+        const auto arithmetic = static_cast<simd::Arithmetic>(n);
+        if ((arithmetic == simd::Arithmetic::best) == (algorithm_ == Algorithm::viterbi)) {
+          run_alone(profile, direction, arithmetic);
+        }
       }
     }
     for (std::size_t n = 0; n < residues_.size(); ++n) {
@@ -69,8 +72,7 @@ class Trial {
 
  private:
   std::string label(std::string_view kernel, const PreparedProfile& profile) const {
-    return fmt::format("{}/{}/{}", name(algorithm_), kernel,
-                       name(profile.isa()));
+    return fmt::format("{}/{}/{}", name(algorithm_), kernel, name(profile.isa()));
   }
 
   void run_calls(const PreparedProfile& profile) {

@@ -13,7 +13,7 @@ constexpr std::size_t bytes_per_place = 2 * sizeof(double);
 }  // namespace
 
 std::string kernel_name(simd::Arithmetic arithmetic, Layout layout) {
-  constexpr std::array names = {"float", "double", "extended", "log", "log"};
+  constexpr std::array names = {"float", "double", "extended", "log", "log", "split-log"};
   return names.at(static_cast<std::size_t>(arithmetic)) +
          std::string(layout == Layout::striped ? "-striped" : "-lanes");
 }

@@ -15,7 +15,7 @@ namespace stripehmm::detail {
 
 class Ladder {
  public:
-  Ladder(const Chain& chain, bool folded);
+  explicit Ladder(const Chain& chain);
 
   /// From the fastest to the safest.
   std::span<const simd::Arithmetic> rungs(Kernel kernel) const;
@@ -30,7 +30,7 @@ class Ladder {
   bool accepts(simd::Arithmetic arithmetic, double log2_odds, std::size_t length) const;
 
  private:
-  bool sums_, folded_, flanks_off_;
+  bool sums_, flanks_off_;
   bool short_hits_;
   double gain_per_row_;  // The most bits that a cell can gain in one row.
   double wing_depth_;    // How many bits the least entry weight lies under the greatest.

@@ -69,7 +69,7 @@ Matrix matrix(const PreparedProfile& profile, Residues residues, Algorithm algor
   const Residues scored = model.scored_part(residues);
   const std::size_t whole = target_length.value_or(scored.size());
   const detail::Direction& direction = profile.tables().direction(algorithm);
-  const simd::Arithmetic arithmetic = direction.ladder.rungs(Kernel::log).front();
+  const simd::Arithmetic arithmetic = direction.ladder.rungs(Kernel::log).back();
   const simd::Tables& tables = *direction.tables(arithmetic, detail::Layout::striped);
 
   const detail::Striping striping(direction.chain, direction.kernels.lanes);

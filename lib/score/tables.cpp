@@ -91,7 +91,8 @@ void KernelTables::build_striped(std::size_t V) {
 }
 
 // Lane z's first D gets, at level 0, the first M of lane z - 1 through the rest of that lane. At
-// level n it gets the first D of the lane 2^(n-1) before it, through all the lanes between.
+// level n, if bit n - 1 of z is set, it gets the first D of the lane that simd::spread names,
+// through all the lanes between.
 void KernelTables::set_scan(const Striping& striping) {
   const std::size_t V = striping.V;
   std::vector<double> from_match(V, -infinity), through(V, -infinity);
@@ -125,7 +126,9 @@ void KernelTables::set_scan(const Striping& striping) {
     double run = 0;
     for (std::size_t distance = 1; distance <= z; ++distance) {
       run += through[z - distance];
-      if (std::has_single_bit(distance)) set(std::bit_width(distance), z, run);
+      for (std::size_t bit = 1; bit <= z; bit *= 2) {
+        if ((z & bit) != 0 && z % bit + 1 == distance) set(std::bit_width(bit), z, run);
+      }
     }
   }
 }

@@ -15,34 +15,41 @@ class WeightArray {
  public:
   WeightArray() = default;
 
-  /// Every weight starts as zero. `in_float` narrows an arithmetic that has doubles.
+  /// Every weight starts as zero. With `plain_floats` a weight is one float, whatever the
+  /// arithmetic.
   WeightArray(simd::Arithmetic arithmetic, std::size_t vectors, std::size_t lanes,
-              bool in_float = false)
+              bool plain_floats = false)
       : arithmetic_(arithmetic),
         lanes_(lanes),
-        in_float_(in_float || arithmetic == simd::Arithmetic::scaled_float || extended()) {
-    const std::size_t numbers = vectors * lanes * (extended() ? 2 : 1);
-    memory_.reserve(numbers * (in_float_ ? sizeof(float) : sizeof(double)));
-    if (extended()) {
-      for (std::size_t n = 0; n < numbers; ++n) put(n, n / lanes % 2 ? simd::log_zero : 1);
-    } else {
-      for (std::size_t n = 0; n < numbers; ++n) put(n, scaled() ? 0 : simd::log_zero);
+        paired_(!plain_floats && (extended() || arithmetic == simd::Arithmetic::split_log)),
+        in_float_(plain_floats || paired_ || arithmetic == simd::Arithmetic::scaled_float) {
+    memory_.reserve(vectors * lanes * (in_float_ && !paired_ ? sizeof(float) : sizeof(double)));
+    if (!paired_) {
+      for (std::size_t n = 0; n < vectors * lanes; ++n) put(n, scaled() ? 0 : simd::log_zero);
+      return;
+    }
+    for (std::size_t vector = 0; vector < vectors; ++vector) {
+      for (std::size_t z = 0; z < lanes; ++z)
+        put_pair(vector, z, extended() ? 1 : 0, simd::log_zero);
     }
   }
 
-  /// Sets a weight to p times `factor`, which must be 1 unless the arithmetic is scaled.
+  /// Sets a transition or an emission to p times `factor`, which is 1 unless the table is scaled.
   void set(std::size_t vector, std::size_t lane, double p, double factor = 1) {
     if (p == 0) return;
     if (scaled()) return put_scaled(vector * lanes_ + lane, p * factor);
+    if (paired_ && !extended()) return put_pair(vector, lane, 0, std::log2(p));
     set_log2(vector, lane, std::log2(p));
   }
 
+  /// Sets any other weight.
   void set_log2(std::size_t vector, std::size_t lane, double log2) {
     if (log2 == -std::numeric_limits<double>::infinity()) return;
     if (scaled()) return put_scaled(vector * lanes_ + lane, std::exp2(log2));
-    if (!extended()) return put(vector * lanes_ + lane, log2);
-    put(2 * vector * lanes_ + lane, std::exp2(log2 - std::floor(log2)));
-    put((2 * vector + 1) * lanes_ + lane, std::floor(log2));
+    if (!paired_) return put(vector * lanes_ + lane, log2);
+    const double whole = std::floor(log2);
+    if (extended()) return put_pair(vector, lane, std::exp2(log2 - whole), whole);
+    put_pair(vector, lane, whole, log2 - whole);
   }
 
   /// Stores a number as it is.
@@ -62,6 +69,11 @@ class WeightArray {
   bool extended() const { return arithmetic_ == simd::Arithmetic::extended; }
   bool scaled() const { return arithmetic_ <= simd::Arithmetic::scaled_double; }
 
+  void put_pair(std::size_t vector, std::size_t lane, double first, double second) {
+    put(2 * vector * lanes_ + lane, first);
+    put((2 * vector + 1) * lanes_ + lane, second);
+  }
+
   void put_scaled(std::size_t index, double p) {
     const double least =
         in_float_ ? std::numeric_limits<float>::min() : std::numeric_limits<double>::min();
@@ -74,6 +86,7 @@ class WeightArray {
 
   simd::Arithmetic arithmetic_{};
   std::size_t lanes_ = 0;
+  bool paired_ = false;
   bool in_float_ = false;
   bool faithful_ = true;
   AlignedBuffer memory_;

@@ -14,7 +14,7 @@ from pathlib import Path
 Command = list[str | Path]
 
 # Forward on every target, and little else.
-FORWARD_ONLY = "hmmsearch --cpu 0 --F1 1 --F2 1 --F3 1e-300 --nobias".split()
+FORWARD_ONLY = ["hmmsearch", "--cpu", "0", "--F1", "1", "--F2", "1", "--F3", "1e-300", "--nobias"]
 
 
 @dataclass

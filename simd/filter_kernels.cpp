@@ -39,6 +39,7 @@ std::size_t ssv_in_registers(const SsvStrip& strip) {
   const std::int8_t* const scores = strip.scores;
   const std::int8_t* in = strip.carry_in - (V - 1);
   std::int8_t* out = strip.carry_out - (V - 1);
+  const std::size_t carry_step = strip.carry_step;
   const SignedBytes zero(ssv_zero);
   std::size_t found = 0;
 
@@ -52,9 +53,11 @@ std::size_t ssv_in_registers(const SsvStrip& strip) {
     for (std::size_t i = 0; i < target.length; ++i) {
       const std::int8_t* const w = scores + target.residues[i] * (Q * V);
       // Each store lands one byte lower than the last, so only its last lane survives.
-      from_register(row[Q - 1]).store_unaligned(out--);
+      from_register(row[Q - 1]).store_unaligned(out);
       const SignedBytes first =
-          shift_in(from_register(row[Q - 1]), SignedBytes::load_unaligned(in--));
+          shift_in(from_register(row[Q - 1]), SignedBytes::load_unaligned(in));
+      in -= carry_step;
+      out -= carry_step;
 #pragma GCC unroll 32
       for (std::size_t q = Q - 1; q > 0; --q) {
         row[q] = to_register(sadd(from_register(row[q - 1]), SignedBytes::load_aligned(w + q * V)));

@@ -41,6 +41,7 @@ struct SsvStrip {
   /// falling addresses from these. A vector's width of padding lies below each.
   const std::int8_t* carry_in;
   std::int8_t* carry_out;
+  std::size_t carry_step;  ///< 1, or 0 for a lone strip, which then keeps to one aligned vector.
 
   /// Filled for each target with a lane of interest: its index, and each lane's best score.
   std::uint32_t* found;

@@ -55,7 +55,9 @@ double decimal(float value) {
 
 // The text's probability: minus its log has five decimals, which a float keeps apart.
 double probability(float value) {
-  return value > 0 ? std::exp(std::rint(std::log(value) * 1e5) / 1e5) : 0;
+  if (!(value > 0)) return 0;
+  const double nats = std::log(static_cast<double>(value));
+  return std::min(1.0, value * (1 + (std::rint(nats * 1e5) * 1e-5 - nats)));
 }
 
 // The change time, which unlike the modification time no copy or archive sets back.

@@ -15,13 +15,17 @@ namespace stripehmm::detail {
 
 class PendingBatch {
  public:
-  explicit PendingBatch(SequenceBlock block) : state_(std::move(block)) {}
+  explicit PendingBatch(SequenceBlock block) : bytes_(block.bytes()), state_(std::move(block)) {}
   explicit PendingBatch(std::span<const Sequence> sequences);
+
+  /// Of its text, if it has any.
+  std::size_t bytes() const { return bytes_; }
 
   /// The first call parses. If the text is bad, every call throws the same error.
   std::shared_ptr<const SequenceBatch> get() const;
 
  private:
+  std::size_t bytes_ = 0;
   mutable std::mutex mutex_;
   mutable std::variant<SequenceBlock, std::shared_ptr<const SequenceBatch>, std::exception_ptr>
       state_;

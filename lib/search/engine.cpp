@@ -9,7 +9,6 @@
 #include <memory>
 
 #include "search/search_mode.hpp"
-#include "stripehmm/limits.hpp"
 #include "stripehmm/statistics.hpp"
 #include "support/pipeline.hpp"
 
@@ -30,8 +29,7 @@ void check_options(const SearchOptions& options) {
   const auto require = [](bool holds, std::string_view rule) {
     if (!holds) throw Error(std::string(rule));
   };
-  require(options.threads >= 1 && options.threads <= max_threads,
-          fmt::format("the number of threads must be from 1 to {}", max_threads));
+  require_threads(options.threads);
   for (const double p : {options.filters.msv, options.filters.viterbi, options.filters.forward}) {
     require(p >= 0, "a filter's P-value must not be negative");
   }
@@ -70,23 +68,28 @@ void check_profiles(std::span<const Profile> profiles, const Thresholds& thresho
 // Consecutive profiles that share an SSV filter.
 class Group {
  public:
-  Group(std::span<const Profile> profiles, std::size_t first, bool keeps_tables,
-        const SearchOptions& options)
-      : profiles_(profiles), first_(first), keeps_tables_(keeps_tables), options_(options) {}
+  struct Plan {
+    std::size_t first = 0;  // The first profile's place among all.
+    bool keeps_tables = true, uses_ssv = true;
+  };
+
+  Group(std::span<const Profile> profiles, Plan plan, const SearchOptions& options)
+      : profiles_(profiles), plan_(plan), options_(options) {}
 
   void run(Tile& tile, SearchWorkspace& workspace) const {
     const Prepared& prepared = prepared_.get([this] { return prepare(); });
     const std::span<const Residues> sequences = tile.sequences->residues;
-    const std::vector<SsvCandidate> candidates = prepared.ssv.run(sequences, workspace.filters);
+    const std::vector<SsvCandidate> candidates =
+        prepared.ssv ? prepared.ssv->run(sequences, workspace.filters) : all_pairs(sequences);
     for (auto next = candidates.begin(); next != candidates.end();) {
       const std::size_t n = next->profile;
       std::optional<Stages> own;
-      const Stages& stages = keeps_tables_
+      const Stages& stages = plan_.keeps_tables
                                  ? prepared.stages[n]
                                  : own.emplace(profiles_[n], prepared.calibrations[n], options_);
       for (; next != candidates.end() && next->profile == n; ++next) {
         Stages::Outcome outcome = stages.run(sequences[next->sequence], next->msv_nats, workspace);
-        const Tile::Pair pair{static_cast<std::uint32_t>(first_ + n),
+        const Tile::Pair pair{static_cast<std::uint32_t>(plan_.first + n),
                               static_cast<std::uint32_t>(next->sequence)};
         if (outcome.passed != Stage::none) tile.survivors.push_back({pair, outcome.passed});
         if (outcome.hit) tile.found.push_back({pair, std::move(*outcome.hit)});
@@ -97,38 +100,49 @@ class Group {
  private:
   struct Prepared {
     std::vector<Calibration> calibrations;
-    SsvFilter ssv;
+    std::optional<SsvFilter> ssv;
     std::deque<Stages> stages;
   };
 
   Prepared prepare() const {
-    std::vector<Calibration> calibrations;
+    Prepared prepared;
     std::vector<double> min_bits;
-    std::deque<Stages> stages;
     for (const Profile& profile : profiles_) {
-      calibrations.push_back(profile.calibration ? *profile.calibration : calibrate(profile));
-      min_bits.push_back(gumbel_bits(options_.filters.msv, calibrations.back().msv));
-      if (keeps_tables_) stages.emplace_back(profile, calibrations.back(), options_);
+      const Calibration& calibration = prepared.calibrations.emplace_back(
+          profile.calibration ? *profile.calibration : calibrate(profile));
+      min_bits.push_back(gumbel_bits(options_.filters.msv, calibration.msv));
+      if (plan_.keeps_tables) prepared.stages.emplace_back(profile, calibration, options_);
     }
-    return {std::move(calibrations), SsvFilter(profiles_, min_bits, options_.isa),
-            std::move(stages)};
+    if (plan_.uses_ssv) prepared.ssv.emplace(profiles_, min_bits, options_.isa);
+    return prepared;
+  }
+
+  std::vector<SsvCandidate> all_pairs(std::span<const Residues> sequences) const {
+    std::vector<SsvCandidate> pairs;
+    for (std::size_t profile = 0; profile < profiles_.size(); ++profile) {
+      for (std::size_t sequence = 0; sequence < sequences.size(); ++sequence) {
+        if (!sequences[sequence].empty()) pairs.push_back({profile, sequence});
+      }
+    }
+    return pairs;
   }
 
   std::span<const Profile> profiles_;
-  std::size_t first_;
-  bool keeps_tables_;
+  Plan plan_;
   const SearchOptions& options_;
   Once<Prepared> prepared_;
 };
 
-std::deque<Group> make_groups(std::span<const Profile> profiles, const SearchOptions& options) {
-  std::size_t total_nodes = 0;
+std::deque<Group> make_groups(std::span<const Profile> profiles, Pairs pairs,
+                              const SearchOptions& options) {
+  const bool many = pairs == Pairs::unscreened;
   std::deque<Group> groups;
+  std::size_t total_nodes = 0;
   for (std::size_t first = 0, end = 0; first < profiles.size(); first = end) {
     std::size_t nodes = 0;
     while (end < profiles.size() && nodes < group_nodes) nodes += profiles[end++].length();
-    groups.emplace_back(profiles.subspan(first, end - first), first, total_nodes < kept_nodes,
-                        options);
+    groups.emplace_back(profiles.subspan(first, end - first),
+                        Group::Plan{first, many && total_nodes < kept_nodes, many}, options);
     total_nodes += nodes;
   }
   return groups;
@@ -145,9 +159,9 @@ BatchSource open_batches(const Database& database, Alphabet alphabet, std::size_
   return {database, alphabet, nodes > kept_nodes ? large_batch_bytes : small_batch_bytes};
 }
 
-void compare_all(std::span<const Profile> profiles, BatchSource& source,
+void compare_all(std::span<const Profile> profiles, BatchSource& source, Pairs pairs,
                  const SearchOptions& options, const std::function<void(Tile&)>& take) {
-  const std::deque<Group> groups = make_groups(profiles, options);
+  const std::deque<Group> groups = make_groups(profiles, pairs, options);
   std::vector<SearchWorkspace> workspaces(options.threads);
 
   struct Job {
@@ -170,12 +184,14 @@ void compare_all(std::span<const Profile> profiles, BatchSource& source,
     return tile;
   };
   std::uint64_t done = 0;
-  run_in_order(options.threads, produce, work, [&](Tile& tile) {
+  const auto consume = [&](Tile& tile) {
     if (tile.first) source.tell_skipped(*tile.sequences);
     take(tile);
     if (tile.last) done += tile.sequences->size();
     if (options.progress) options.progress(done);
-  });
+  };
+  run_in_order(options.threads, produce, work, consume,
+               [](const Job& job) { return job.batch->bytes() < 2 * small_batch_bytes; });
 }
 
 }  // namespace stripehmm::detail

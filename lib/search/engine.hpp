@@ -37,9 +37,12 @@ void check_search(std::span<const Profile> profiles, const SearchOptions& option
 /// The batches that suit a library of this many nodes.
 BatchSource open_batches(const Database& database, Alphabet alphabet, std::size_t nodes);
 
+/// Whether most pairs will fail the MSV filter. If not, SSV is not worth preparing.
+enum class Pairs { unscreened, shortlisted };
+
 /// After `check_search`. Hands `take` each tile on one thread at a time, by batch and then by
 /// profile.
-void compare_all(std::span<const Profile> profiles, BatchSource& source,
+void compare_all(std::span<const Profile> profiles, BatchSource& source, Pairs pairs,
                  const SearchOptions& options, const std::function<void(Tile&)>& take);
 
 }  // namespace stripehmm::detail

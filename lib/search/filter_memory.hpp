@@ -13,7 +13,7 @@ namespace stripehmm::detail {
 struct FilterScratch {
   AlignedVector<std::uint8_t> bytes;
   AlignedVector<std::int16_t> words;
-  std::vector<std::int8_t> carry_in, carry_out;
+  AlignedVector<std::int8_t> carry_in, carry_out;
   std::vector<simd::SsvTarget> targets;
   std::vector<std::uint32_t> found;
 };

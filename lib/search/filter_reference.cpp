@@ -86,12 +86,12 @@ std::vector<double> score_all(Alphabet alphabet, const Tables& tables,
 }  // namespace
 
 std::vector<double> msv_nats(const Profile& profile, std::span<const Residues> sequences) {
-  const detail::ByteScores scores(configure(profile, detail::filter_mode));
+  const detail::ByteScores scores{detail::LocalScores(profile)};
   return score_all(profile.alphabet, scores, sequences, msv);
 }
 
 std::vector<double> viterbi_nats(const Profile& profile, std::span<const Residues> sequences) {
-  const detail::WordScores scores(configure(profile, detail::filter_mode));
+  const detail::WordScores scores{detail::LocalScores(profile)};
   return score_all(profile.alphabet, scores, sequences, viterbi);
 }
 

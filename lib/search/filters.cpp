@@ -11,7 +11,7 @@ namespace stripehmm {
 namespace detail {
 
 struct FilterTables {
-  FilterTables(const Profile& profile, const Model& local, Isa isa)
+  FilterTables(const Profile& profile, const LocalScores& local, Isa isa)
       : kernels(filter_kernels(isa)), alphabet(profile.alphabet), bias(profile) {
     stripe(ByteScores(local));
     stripe(WordScores(local));
@@ -119,8 +119,7 @@ double null_nats(std::size_t target_length) {
 }
 
 Filters::Filters(const Profile& profile, Isa isa)
-    : tables_(std::make_shared<detail::FilterTables>(
-          profile, configure(profile, detail::filter_mode), isa)) {}
+    : tables_(std::make_shared<detail::FilterTables>(profile, detail::LocalScores(profile), isa)) {}
 
 double Filters::msv_nats(Residues residues, FilterWorkspace& workspace) const {
   const detail::FilterTables& t = *tables_;

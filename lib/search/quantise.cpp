@@ -11,19 +11,25 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-// HMMER takes the product in float, which decides the rare score that lies on a half.
-std::int16_t quantise(double nats, double per_nat, int lowest, int highest) {
-  const double units = std::clamp(static_cast<float>(per_nat) * static_cast<float>(nats),
-                                  static_cast<float>(lowest), static_cast<float>(highest));
-  return static_cast<std::int16_t>(units + std::copysign(0.5, units));
+// HMMER takes the product in float, which decides the rare score that lies on a half. The bounds
+// are in the form that compilers turn into vector code.
+std::int16_t quantise(float nats, double per_nat, int lowest, int highest) {
+  constexpr float under_half = 0.49999997F;
+  float units = static_cast<float>(per_nat) * nats;
+  units += std::copysign(under_half, units);
+  units = units > static_cast<float>(lowest) ? units : static_cast<float>(lowest);
+  units = units < static_cast<float>(highest) ? units : static_cast<float>(highest);
+  return static_cast<std::int16_t>(units);
 }
 
-std::int16_t word(double nats) {
+float nats_of(double odds) { return static_cast<float>(std::log(odds)); }
+
+std::int16_t word(float nats) {
   return quantise(nats, WordScores::per_nat, simd::viterbi_zero, simd::viterbi_overflow);
 }
 
 int byte_cost(double probability) {
-  return -quantise(std::log(probability), ByteScale::per_nat, -255, 0);
+  return -quantise(nats_of(probability), ByteScale::per_nat, -255, 0);
 }
 
 double move_probability(std::size_t target_length) {
@@ -35,6 +41,13 @@ double move_probability(std::size_t target_length) {
 std::span<const double> background_of(const Profile& profile) {
   const auto* bracket = std::get_if<BracketParameters>(&profile.own);
   return bracket ? bracket->insert : standard_background(profile.alphabet);
+}
+
+LocalScores::LocalScores(const Profile& profile)
+    : model(configure(profile, filter_mode)), match(model.match.rows(), model.match.columns()) {
+  std::ranges::transform(model.match.values(), match.values().begin(), [](double odds) {
+    return odds > 0 ? nats_of(odds) : -std::numeric_limits<float>::infinity();
+  });
 }
 
 int ByteScale::move_cost(std::size_t target_length) {
@@ -54,26 +67,28 @@ double ByteScale::nats(int largest_end, int move_cost) const {
   return (j - move_cost - simd::msv_base) / per_nat - free_loops_nats;
 }
 
-ByteScores::ByteScores(const Model& local) : match(local.match.rows(), local.match.columns()) {
+ByteScores::ByteScores(const LocalScores& local)
+    : match(local.match.rows(), local.match.columns()) {
   // 20 bits for one residue: only a background that all but lacks a letter gets there.
   constexpr int highest = 60;
-  const auto M = static_cast<double>(local.length());
+  const auto M = static_cast<double>(local.model.length());
   scale.entry_cost = byte_cost(2 / (M * (M + 1)));
-  std::ranges::transform(local.match.values(), match.values().begin(), [](double odds) {
-    return quantise(std::log(odds), ByteScale::per_nat, -255, highest);
+  std::ranges::transform(local.match.values(), match.values().begin(), [](float nats) {
+    return quantise(nats, ByteScale::per_nat, -255, highest);
   });
   scale.offset = std::max<int>(0, std::ranges::max(match.values()));
   const auto lowest = static_cast<std::int16_t>(scale.offset - 255);
   for (std::int16_t& score : match.values()) score = std::max(score, lowest);
 }
 
-WordScores::WordScores(const Model& local)
+WordScores::WordScores(const LocalScores& local)
     : nodes(local.match.rows()), match(local.match.rows(), local.match.columns()) {
-  const auto weight = [](double odds) { return word(std::log(odds)); };
-  std::ranges::transform(local.match.values(), match.values().begin(), weight);
+  const auto weight = [](double odds) { return word(nats_of(odds)); };
+  std::ranges::transform(local.match.values(), match.values().begin(),
+                         [](float nats) { return word(nats); });
   for (std::size_t k = 0; k < nodes.size(); ++k) {
-    const Transitions& t = local.transitions[k];
-    nodes[k] = {.entry = word(local.log_entry[k]),
+    const Transitions& t = local.model.transitions[k];
+    nodes[k] = {.entry = word(static_cast<float>(local.model.log_entry[k])),
                 .mm = weight(t.mm),
                 .im = weight(t.im),
                 .dm = weight(t.dm),
@@ -85,7 +100,7 @@ WordScores::WordScores(const Model& local)
 }
 
 int WordScores::move(std::size_t target_length) {
-  return word(std::log(move_probability(target_length)));
+  return word(nats_of(move_probability(target_length)));
 }
 
 double WordScores::nats(int largest_end, int move) {

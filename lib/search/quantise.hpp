@@ -21,6 +21,14 @@ inline constexpr double free_loops_nats = 3;
 /// The K background frequencies that a profile's scores are odds against.
 std::span<const double> background_of(const Profile& profile);
 
+/// What both integer filters are made from.
+struct LocalScores {
+  explicit LocalScores(const Profile& profile);
+
+  Model model;
+  Grid<float> match;  ///< [0..M][code], in nats.
+};
+
 /// The constants of MSV, in thirds of a bit.
 struct ByteScale {
   static constexpr double per_nat = 3 / std::numbers::ln2;
@@ -39,7 +47,7 @@ struct ByteScale {
 };
 
 struct ByteScores {
-  explicit ByteScores(const Model& local);
+  explicit ByteScores(const LocalScores& local);
 
   ByteScale scale;
   Grid<std::int16_t> match;  ///< [0..M][code], from offset - 255 to offset.
@@ -49,7 +57,7 @@ struct ByteScores {
 struct WordScores {
   static constexpr double per_nat = 500 / std::numbers::ln2;
 
-  explicit WordScores(const Model& local);
+  explicit WordScores(const LocalScores& local);
 
   struct Node {
     std::int16_t entry, mm, im, dm, mi, ii, md, dd;

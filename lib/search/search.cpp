@@ -62,7 +62,8 @@ void scan_some(std::span<const Profile> profiles, std::span<const std::uint64_t>
                const StageCounts& library, detail::BatchSource& queries,
                const SearchOptions& options, const std::function<void(QueryResult&)>& take) {
   std::vector<QueryResult> results;
-  detail::compare_all(profiles, queries, options, [&](Tile& tile) {
+  const auto pairs = indices.empty() ? detail::Pairs::unscreened : detail::Pairs::shortlisted;
+  detail::compare_all(profiles, queries, pairs, options, [&](Tile& tile) {
     if (tile.first) results.assign(tile.sequences->size(), {.counts = library});
     for (const Tile::Survivor& pair : tile.survivors) {
       count(results[pair.sequence].counts, pair.passed);
@@ -90,7 +91,7 @@ Shard search_shard(std::span<const Profile> profiles, const Database& part,
   shard.settings.mode = detail::search_mode(options.mode);
   for (const Profile& profile : profiles) shard.results.push_back({.query = record_of(profile)});
   std::uint64_t targets = 0, residues = 0;
-  detail::compare_all(profiles, source, options, [&](Tile& tile) {
+  detail::compare_all(profiles, source, detail::Pairs::unscreened, options, [&](Tile& tile) {
     for (const Tile::Survivor& pair : tile.survivors) {
       count(shard.results[pair.profile].counts, pair.passed);
     }

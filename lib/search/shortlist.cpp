@@ -11,8 +11,8 @@
 namespace stripehmm::detail {
 namespace {
 
-// One unit of the filter, and a little: HMMER may round a score on a half the other way.
-constexpr double slack_bits = 0.34;
+// The pressed calibration is in float.
+constexpr double slack_bits = 1e-4;
 
 struct Query {
   std::vector<Code> rows;  // Of the pressed table, by residue.

@@ -125,8 +125,9 @@ std::vector<std::vector<Segment>> find_segments(const SsvTables& tables, std::si
   const std::size_t V = tables.kernels->vector_bytes;
   const std::size_t strip_size = code_count(tables.alphabet) * tables.vectors * V;
   std::vector<std::vector<Segment>> segments(tables.entries.size());
-  scratch.carry_in.assign(residues + V, simd::ssv_zero);
-  scratch.carry_out.resize(residues + V);
+  const std::size_t carry_step = tables.strips > 1 ? 1 : 0;
+  scratch.carry_in.assign(carry_step * residues + V, simd::ssv_zero);
+  scratch.carry_out.resize(scratch.carry_in.size());
   scratch.found.resize(scratch.targets.size());
   scratch.bytes.resize(scratch.targets.size() * V);
   for (std::size_t s = 0; s < tables.strips; ++s) {
@@ -139,6 +140,7 @@ std::vector<std::vector<Segment>> find_segments(const SsvTables& tables, std::si
         .target_count = scratch.targets.size(),
         .carry_in = &scratch.carry_in.back(),
         .carry_out = &scratch.carry_out.back(),
+        .carry_step = carry_step,
         .found = scratch.found.data(),
         .best = scratch.bytes.data()};
     collect(tables, strip, s * V, tables.kernels->ssv(strip), segments);
@@ -167,7 +169,7 @@ SsvFilter::SsvFilter(std::span<const Profile> profiles, std::span<const double> 
       throw Error("profiles " + profiles.front().name + " and " + profiles[n].name +
                   " have different alphabets");
     }
-    const ByteScale& scale = bytes.emplace_back(configure(profiles[n], detail::filter_mode)).scale;
+    const ByteScale& scale = bytes.emplace_back(detail::LocalScores(profiles[n])).scale;
     tables->entries.push_back({.scale = scale, .limit = segment_limit(scale, min_bits[n])});
     tables->exact_below = std::min(tables->exact_below, 128 - scale.offset);
   }

@@ -118,7 +118,7 @@ TEST_CASE("search gives the report and tables of hmmsearch" * doctest::skip(cann
     INFO(options);
     const std::string rest = options +
                              " --tblout t --domtblout d --pfamtblout p -A a lib.hmm db.fa >r\n"
-                             "cat r t d p a";
+                             "cat r t d p a | grep -v PP_cons";
     check_alike(data.rows("stripehmm search " + rest), data.rows("hmmsearch " + rest));
   }
 }

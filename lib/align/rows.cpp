@@ -28,13 +28,18 @@ AccuratePath alignment_path(const PreparedProfile& profile, Residues residues, W
                             const DecodeOptions& options) {
   AccuratePath whole = optimal_accuracy_path(profile, residues, workspace, options);
   const Model& model = profile.model();
-  if (model.hits == Hits::multi || model.flanks_off() || !aligns_too_little(whole)) return whole;
+  const std::size_t target_length = options.target_length.value_or(residues.size());
+  // An unrelated sequence often aligns little too, but it has no copy to choose.
+  const bool related = whole.log_odds > model.log_null(target_length);
+  if (model.hits == Hits::multi || model.flanks_off() || !related || !aligns_too_little(whole)) {
+    return whole;
+  }
   const Path best = viterbi_path(profile, residues, workspace, options).path;
   if (best.hits.empty() || best.hits[0].first_residue == 0) return whole;
 
   const std::uint32_t before = best.hits[0].first_residue - 1;
   DecodeOptions within = options;
-  within.target_length = options.target_length.value_or(residues.size());
+  within.target_length = target_length;
   AccuratePath part = optimal_accuracy_path(
       profile, residues.subspan(before, best.hits[0].last_residue - before), workspace, within);
 

@@ -142,7 +142,7 @@ class NodeSweep::Columns {
     const auto odds = model_.match[k_];
     const double whole =
         std::inner_product(odds.begin(), odds.end(), terms.by_code.begin(), terms.constant);
-    const double scale = whole > 0 ? 1 / whole : 0;
+    const double scale = whole > 0 && terms.log_unit > log_zero ? 1 / whole : 0;
     coefficients_.log_scale[n] = terms.log_unit + std::log(whole) + log_background_[n];
     coefficients_.constant[n] = terms.constant * scale;
     const auto letters = coefficients_.letters[n];

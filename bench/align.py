@@ -17,7 +17,7 @@ from pathlib import Path
 
 from workloads import Workloads
 
-FAMILIES = "RRM_1 Acyl-CoA_dh_1 Pkinase ABC_tran MFS_1".split()
+FAMILIES = "RRM_1 Acyl-CoA_dh_1 Pkinase ABC_tran adh_short".split()
 FEWEST_RESIDUES = 300_000  # A smaller set is repeated, so that starting up is not what is timed.
 
 Command = list[str | Path]

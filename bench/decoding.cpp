@@ -29,7 +29,8 @@ Task for_each(Call call) {
 double sample(const PreparedProfile& profile, Residues x, Workspace& workspace,
               const DecodeOptions& options) {
   Random random;
-  return sample_paths(profile, x, 200, random, [](const Path&) {}, workspace, options);
+  return sample_paths(
+      profile, x, 200, random, [](const Path&) {}, workspace, options);
 }
 
 Task count_with(Kernel kernel) {
@@ -79,8 +80,10 @@ void run(const char* profile_path, const char* sequence_path) {
       {"log-forward", forward_in_logs},
       {"log-counts", count_with(Kernel::log)}};
   for (const Isa isa : supported_isas()) {
-    for (const auto& [label, mode] : {std::pair("local", Mode::local), {"glocal", Mode::glocal},
-                                      {"global", Mode::global}, {"swentry", Mode::swentry}}) {
+    for (const auto& [label, mode] : {std::pair("local", Mode::local),
+                                      {"glocal", Mode::glocal},
+                                      {"global", Mode::global},
+                                      {"swentry", Mode::swentry}}) {
       const PreparedProfile prepared(profile, {.mode = mode, .hits = Hits::single}, isa);
       for (const auto& [kind, task] : tasks) {
         benchmark::RegisterBenchmark(fmt::format("{}/{}/{}", name(isa), label, kind).c_str(),
@@ -96,7 +99,8 @@ void run(const char* profile_path, const char* sequence_path) {
 
 int main(int argc, char** argv) try {
   benchmark::Initialize(&argc, argv);
-  if (argc != 3) throw stripehmm::Error("usage: bench_decoding PROFILE SEQUENCES [--benchmark_...]");
+  if (argc != 3)
+    throw stripehmm::Error("usage: bench_decoding PROFILE SEQUENCES [--benchmark_...]");
   stripehmm::run(argv[1], argv[2]);
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());

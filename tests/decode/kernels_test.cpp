@@ -1,14 +1,183 @@
 // The decoding kernels on cases too large to list.
 #include <doctest/doctest.h>
 
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
 #include "check/decoding.hpp"
+#include "check/random_cases.hpp"
+#include "stripehmm/alignment.hpp"
+#include "stripehmm/coefficients.hpp"
+#include "stripehmm/counts.hpp"
+#include "support/messages.hpp"
 #include "support/report.hpp"
 
 using namespace stripehmm;
 using namespace stripehmm::test;
 
+namespace {
+
+constexpr ModeOptions single_local{.mode = Mode::local, .hits = Hits::single};
+
+struct Family {
+  explicit Family(std::size_t M)
+      : profile(random.profile(detail::Kind::hmmer3, detail::Style::usual, Alphabet::amino, M)) {
+    for (std::size_t k = 1; k <= M; ++k) {
+      const auto e = profile.match[k];
+      consensus.push_back(static_cast<Code>(std::ranges::max_element(e) - e.begin()));
+    }
+  }
+
+  /// Copies of the consensus, with `flank` random residues before, between and after them.
+  std::vector<Code> copies(std::size_t count, std::size_t flank) {
+    std::vector<Code> x = random.letters(Alphabet::amino, flank);
+    for (std::size_t n = 0; n < count; ++n) {
+      for (const auto& part : {consensus, random.letters(Alphabet::amino, flank)}) {
+        x.insert(x.end(), part.begin(), part.end());
+      }
+    }
+    return x;
+  }
+
+  detail::RandomCases random{3};
+  Profile profile;
+  std::vector<Code> consensus;
+};
+
+double largest_gap(const auto& a, const auto& b) {
+  REQUIRE(a.size() == b.size());
+  double gap = 0;
+  for (std::size_t n = 0; n < a.size(); ++n) {
+    if (!(std::abs(a[n] - b[n]) <= gap)) gap = std::abs(a[n] - b[n]);
+  }
+  return gap;
+}
+
+}  // namespace
+
 TEST_CASE("the decoding kernels pass the check on its hard cases") {
   CheckReport report;
   for (const CheckCase& test : hard_cases(5)) detail::check_decoding(test, report);
   expect_passed(report);
+}
+
+TEST_CASE("one strong hit is decoded in float, and equal copies by a safer kernel") {
+  Family family(250);
+  const PreparedProfile profile(family.profile, single_local);
+  for (const std::size_t count : {1, 3}) {
+    const std::vector<Code> x = family.copies(count, 20);
+    Workspace workspace;
+    const Posteriors found = posteriors(profile, x, workspace);
+    CHECK(found.log_odds > 400 * std::log(2));  // Past the whole range of a float.
+    CHECK(workspace.counts().scaled_float == (count == 1 ? 1 : 0));
+    const Posteriors expected = posteriors(profile, x, workspace, {.kernel = Kernel::reference});
+    CHECK(largest_gap(found.match.values(), expected.match.values()) < 1e-4);
+  }
+}
+
+TEST_CASE("of equal copies, one is aligned whole") {
+  Family family(120);
+  const PreparedProfile profile(family.profile, single_local);
+  const std::vector<Code> x = family.copies(4, 10);
+  Workspace workspace;
+  const auto matches = [](const AccuratePath& found) {
+    return std::ranges::count(found.path.steps, State::match, &Step::state);
+  };
+  CHECK(matches(optimal_accuracy_path(profile, x, workspace)) < 10);
+  const AccuratePath found = alignment_path(profile, x, workspace);
+  CHECK(matches(found) == 120);
+  CHECK(found.path.hits.at(0).first_residue % 130 == 11);
+  CHECK(std::isfinite(path_log_odds(profile.model(), x, found.path)));
+}
+
+TEST_CASE("checkpoints change nothing") {
+  Family family(70);
+  const std::vector<Code> x = family.copies(3, 400);
+  const PreparedProfile profile(family.profile);
+  Workspace workspace;
+  const auto decode = [&](const DecodeOptions& options) {
+    std::vector<Path> paths{viterbi_path(profile, x, workspace, options).path};
+    const AccuratePath accurate = optimal_accuracy_path(profile, x, workspace, options);
+    paths.push_back(accurate.path);
+    Random random;
+    const auto keep = [&](const Path& path) { paths.push_back(path); };
+    sample_paths(profile, x, 3, random, keep, workspace, options);
+    return std::tuple(paths, accurate.posterior, accurate.match_usage,
+                      expected_counts(profile, x, workspace, options));
+  };
+  const auto whole = decode({});
+  CHECK(std::get<0>(whole)[1].hits.size() == 3);
+  CHECK((whole == decode({.matrix_bytes = 0})));
+  CHECK((whole == decode({.matrix_bytes = 50'000})));
+}
+
+TEST_CASE("a hit in a million residues is aligned and counted as it is in a few") {
+  Family family(40);
+  std::vector<Code> x = family.copies(1, 500'000);
+  x.erase(x.begin() + 500'020, x.begin() + 500'023);
+  const Residues near = Residues(x).subspan(499'900, 240);
+  const PreparedProfile profile(family.profile, single_local);
+  Workspace workspace;
+  const DecodeOptions exact{.kernel = Kernel::reference, .target_length = x.size()};
+
+  Path expected = optimal_accuracy_path(profile, near, workspace, exact).path;
+  for (Step& step : expected.steps) step.residue += 499'900;
+  CHECK(optimal_accuracy_path(profile, x, workspace).path.steps == expected.steps);
+  CHECK(largest_gap(expected_counts(profile, x, workspace).match.values(),
+                    expected_counts(profile, near, workspace, exact).match.values()) < 1e-4);
+}
+
+TEST_CASE("a batch's counts are the weighted sum of its sequences', whichever kernel takes each") {
+  Family family(150);
+  const std::vector<std::vector<Code>> all{
+      family.copies(1, 600), family.copies(2, 400), {}, family.copies(0, 30), family.copies(1, 0)};
+  const std::vector<Residues> sequences(all.begin(), all.end());
+  const std::vector<double> weights{0.5, 2, 1, 0.25, 0};
+  const PreparedProfile profile(family.profile, single_local);
+  Workspace workspace;
+  Counts found(Alphabet::amino, 150), expected = found;
+  const std::vector<Score> scores = add_counts(profile, sequences, weights, found, workspace);
+  CHECK(workspace.counts().fallbacks == 1);
+  CHECK(std::isinf(scores[2].bits));
+  CHECK(scores[1].bits == doctest::Approx(score(profile, all[1], workspace).bits));
+  for (std::size_t n = 0; n < all.size(); ++n) {
+    expected.add(expected_counts(profile, all[n], workspace, {.kernel = Kernel::reference}),
+                 weights[n]);
+  }
+  CHECK(largest_gap(found.match.values(), expected.match.values()) < 1e-4);
+  CHECK(largest_gap(found.insert.values(), expected.insert.values()) < 1e-4);
+  CHECK(found.flanks.ct == 2.75);
+
+  check_refuses(
+      [&] { add_counts(profile, sequences, std::span(weights).first(2), found, workspace); },
+      {"2 weights for 5"});
+  Counts shorter(Alphabet::amino, 149);
+  check_refuses([&] { add_counts(profile, sequences, {}, shorter, workspace); }, {"length"});
+  check_refuses([&] { hit_posteriors(profile, std::vector<Code>{3, 99}, workspace); }, {"99"});
+}
+
+TEST_CASE("a sweep over many sequences is the reference's, on any number of threads") {
+  Family family(11);
+  std::vector<std::vector<Code>> all;
+  for (std::size_t n = 0; n < 150; ++n) all.push_back(family.copies(n % 3, 3 * n));
+  const std::vector<Residues> sequences(all.begin(), all.end());
+  const PreparedProfile profile(family.profile, {.mode = Mode::swentry, .hits = Hits::single});
+  const auto sweep = [&](const SweepOptions& options) {
+    std::vector<double> values;
+    for (NodeSweep nodes(profile, sequences, options); !nodes.done();) {
+      const Coefficients& c = nodes.coefficients();
+      const auto e = family.profile.match[nodes.node()];
+      for (std::size_t n = 0; n < all.size(); ++n) {
+        values.push_back(c.constant[n]);
+        for (std::size_t a = 0; a < e.size(); ++a) values.push_back(c.letters[n][a] * e[a]);
+      }
+      nodes.advance(family.profile.match[12 - nodes.node()]);
+    }
+    return values;
+  };
+  const std::vector<double> found = sweep({});
+  CHECK(largest_gap(found, sweep({.kernel = Kernel::reference})) < 1e-4);
+  CHECK(found == sweep({.threads = 2}));
+  CHECK(found == sweep({.matrix_bytes = SIZE_MAX}));
 }

@@ -64,13 +64,13 @@ class DecodeRows {
   STRIPEHMM_INLINE void step(std::size_t p, Observer observe) {
     rows_.step(code(p), observe);
     if constexpr (S::scaled) {
-      auto& x = rows_.specials;
+      const auto& x = rows_.specials;
       if (__builtin_expect(x.e.value > pass_->ceiling, false)) {
         const double bits = smaller(exponent(x.e.value / pass_->ceiling) + 24, 120.0);
         rows_.multiply(Scalar{power_of_two(-bits)});
         shift_ += bits;
       }
-      x.b.value = larger(x.b.value, pass_->tables.range.least_floor);
+      rows_.raise_begin(pass_->tables.range.least_floor);
     }
     record(p);
   }

@@ -88,6 +88,12 @@ class StripedRows {
     return final_log2_odds(*tables_, target, scale, specials.c);
   }
 
+  /// Scaled: raises B to `least`, if it is under that.
+  STRIPEHMM_INLINE void raise_begin(double least) {
+    b_.value = larger(b_.value, convert<Real>(least));
+    specials.b.value = larger(specials.b.value, least);
+  }
+
   STRIPEHMM_INLINE void multiply(Scalar factor) {
     const S all = as<Real>(factor);
     for (std::size_t q = 0; q < tables_->steps; ++q) row_[q] = {row_[q].m * all, row_[q].i * all};

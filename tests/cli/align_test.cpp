@@ -108,7 +108,7 @@ TEST_CASE("align writes what hmmalign does, and hmmbuild reads it" *
 
   terminal.output("printf '>#x\\nGKV\\n>//\\nGKV\\n>//\\nGKV*\\n' >> in.fa; stripehmm align" +
                   files + " -o out.sto && hmmbuild --hand out.hmm out.sto");
-  check_mentions(terminal.read("out.hmm"), {"LENG  260\n", "NSEQ  41\n"});
+  check_mentions(terminal.read("out.hmm"), {"LENG  262\n", "NSEQ  41\n"});
 }
 
 }  // namespace

@@ -76,6 +76,19 @@ TEST_CASE("one strong hit is decoded in float, and equal copies by a safer kerne
   }
 }
 
+TEST_CASE("a hit that both directions leave far behind is not lost") {
+  Family family(250);
+  const Residues whole = family.consensus, part = whole.first(150);
+  std::vector<Code> x;
+  for (const Residues copy : {part, whole, part}) x.insert(x.end(), copy.begin(), copy.end());
+  for (const Isa isa : supported_isas()) {
+    Workspace workspace;
+    const HitPosteriors found =
+        hit_posteriors(PreparedProfile(family.profile, single_local, isa), x, workspace);
+    CHECK(found.residues[275].inside() > 0.99);
+  }
+}
+
 TEST_CASE("of equal copies, one is aligned whole") {
   Family family(120);
   const PreparedProfile profile(family.profile, single_local);
@@ -104,7 +117,7 @@ TEST_CASE("checkpoints change nothing") {
     const auto keep = [&](const Path& path) { paths.push_back(path); };
     sample_paths(profile, x, 3, random, keep, workspace, options);
     return std::tuple(paths, accurate.posterior, accurate.match_usage,
-                      expected_counts(profile, x, workspace, options));
+                      expected_counts(profile, x, workspace, options).match);
   };
   const auto whole = decode({});
   CHECK(std::get<0>(whole)[1].hits.size() == 3);

@@ -42,10 +42,12 @@ Case parse_case(const std::string& label, const Profile& profile) {
   using enum Mode;
   const Isa isa = next(isas);
   const ScoreOptions options{
-      next(std::map<std::string, Algorithm>{{"forward", forward}, {"backward", backward}, {"viterbi", viterbi}}),
+      next(std::map<std::string, Algorithm>{
+          {"forward", forward}, {"backward", backward}, {"viterbi", viterbi}}),
       next(std::map<std::string, Kernel>{{"auto", Kernel::automatic}, {"log", Kernel::log}})};
   const ModeOptions mode{
-      next(std::map<std::string, Mode>{{"local", local}, {"glocal", glocal}, {"global", global}, {"swentry", swentry}}),
+      next(std::map<std::string, Mode>{
+          {"local", local}, {"glocal", glocal}, {"global", global}, {"swentry", swentry}}),
       next(std::map<std::string, Hits>{{"single", Hits::single}, {"multi", Hits::multi}})};
   return {label, PreparedProfile(profile, mode, isa), options,
           next(std::map<std::string, bool>{{"batch", true}, {"one", false}})};
@@ -69,7 +71,7 @@ class Race {
         sequences_(read_sequences(sequence_path, profile.alphabet)),
         peer_(hmmer_forward(profile_path, sequences_, profile.alphabet)),
         few_(sample(sequences_, profile.length(), 1e7, 64)),
-        many_(sample(sequences_, profile.length(), 5e7, 384)) {}
+        many_(sample(sequences_, profile.length(), 5e7, 1024)) {}
 
   // Both sides must be doing the same job.
   void compare_scores() {

@@ -38,6 +38,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GRE
   foreach(isa IN LISTS STRIPEHMM_ISAS)
     list(APPEND STRIPEHMM_FLAGS_${isa} --param=sra-max-scalarization-size-Ospeed=2048)
   endforeach()
+  # Interleaving independent chains gains a tenth, where there are registers for it.
+  list(APPEND STRIPEHMM_FLAGS_avx512 -fschedule-insns -fsched-pressure)
 endif()
 
 # Compiles `sources` once for each instruction set, into the object libraries `name`_ISA, and

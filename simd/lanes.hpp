@@ -39,7 +39,7 @@ class LaneRows {
     const auto weights = [&](double Flanks::*weight) {
       return by_lane([&](std::size_t z) { return flanks(z).*weight; });
     };
-    specials_.begin(weights, start, tables.log2_exit_unit);
+    specials_.begin(weights, start, tables.root_exit_unit);
   }
 
   const Flanks& flanks(std::size_t z) const { return targets_[z < count_ ? z : count_ - 1].flanks; }

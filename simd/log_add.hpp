@@ -41,20 +41,19 @@ STRIPEHMM_INLINE double log_add_term(double d) {
 
 #if defined(STRIPEHMM_ISA_avx512)
 
-/// Quartics in |d| on 32 intervals. The bits of the float |d| + 2 pick one, so that there are eight
-/// to each doubling, and they are narrow where the function bends.
+/// Quartics in |d| on 32 intervals, the nth of which is centred on n times `width`.
 struct TermTable {
   static constexpr std::size_t terms = 5, intervals = 32;
+  static constexpr float width = 0.84375;
   alignas(64) float coefficients[terms][intervals] = {};
 
-  // Interpolates at each interval's Chebyshev points. The last interval, from 28 on, stays zero.
+  // Interpolates at each interval's Chebyshev points. The last interval stays zero.
   consteval TermTable() {
     constexpr double points[terms] = {0.0244717, 0.2061074, 0.5, 0.7938926, 0.9755283};
     for (std::size_t n = 0; n + 1 < intervals; ++n) {
-      const double width = static_cast<double>(1U << n / 8) / 4;
       double x[terms] = {}, c[terms] = {};
       for (std::size_t j = 0; j < terms; ++j) {
-        x[j] = (static_cast<double>(8 + n % 8) + points[j]) * width - 2;
+        x[j] = (n == 0 ? points[j] / 2 : static_cast<double>(n) - 0.5 + points[j]) * width;
         c[j] = exact(x[j]);
       }
       for (std::size_t step = 1; step < terms; ++step) {  // Newton's divided differences,
@@ -83,13 +82,15 @@ static constexpr TermTable term_table;
 
 STRIPEHMM_INLINE Floats bounded_magnitude(Floats d) {
   constexpr int least_magnitude_made_positive = 0b1010;
-  return _mm512_range_ps(d, Floats(29), least_magnitude_made_positive);
+  return _mm512_range_ps(d, Floats(31 * TermTable::width), least_magnitude_made_positive);
 }
 STRIPEHMM_ON_BOTH(bounded_magnitude)
 
 template <std::size_t power>
 STRIPEHMM_INLINE Floats coefficient(Floats x) {
-  const __m512i interval = _mm512_srli_epi32(_mm512_castps_si512(x + Floats(2)), 20);
+  // Adding 2^23 rounds to a whole number, and leaves it in the lowest bits.
+  const __m512i interval =
+      _mm512_castps_si512(fused(x, Floats(1 / TermTable::width), Floats(0x1p23F)));
   const float* row = term_table.coefficients[power];
   return _mm512_permutex2var_ps(_mm512_load_ps(row), interval, _mm512_load_ps(row + V));
 }
@@ -98,7 +99,7 @@ STRIPEHMM_INLINE Two<Floats> coefficient(Two<Floats> x) {
   return {coefficient<power>(x.low), coefficient<power>(x.high)};
 }
 
-/// The same term in half the time, to 2e-7 or, from |d| = 14 on, to 6e-9.
+/// The same term in half the time, to 4e-7, and to 3e-8 from |d| = 8 on.
 template <class R>
 STRIPEHMM_INLINE R quick_log_add_term(R d) {
   const R x = bounded_magnitude(d);

@@ -33,7 +33,7 @@ inline constexpr double out_of_range = __builtin_nan("");
 /// Row 2 is the first in which the insert cells are set.
 STRIPEHMM_INLINE bool is_range_row(std::size_t i) { return i % range_interval == 2; }
 
-/// The scale of one sequence's rows: a true value is the stored one times 2^log2.
+/// The scale of one sequence's rows: a true value is the stored one times 2^log2 times N->B.
 struct Scale {
   /// NaN once the sequence has left the safe range.
   double log2;
@@ -42,9 +42,8 @@ struct Scale {
 
   /// Returns N in row 0.
   STRIPEHMM_INLINE double begin(const Range& range, const Flanks& flanks) {
-    const double n = range.start / flanks.nb;
-    log2 = -__builtin_log2(n);
-    return n;
+    log2 = -exponent(range.start);
+    return range.start / flanks.nb;
   }
 
   /// Looks at the floor and at C, and returns the power of two to multiply the row by.
@@ -72,8 +71,11 @@ STRIPEHMM_INLINE double final_log2_odds(const Tables& tables, const Target& targ
                                         F c) {
   if constexpr (F::scaled) {
     if (!scale.vouches_for(tables.range, c.value, target.length)) return out_of_range;
+    return __builtin_log2(mantissa(c.value) * target.flanks.nb * target.flanks.ct) +
+           exponent(c.value) + scale.log2 + tables.log2_exit_unit;
+  } else {
+    return c.log2() + __builtin_log2(target.flanks.ct);
   }
-  return c.log2() + scale.log2 + tables.log2_exit_unit + __builtin_log2(target.flanks.ct);
 }
 
 }  // namespace stripehmm::simd::STRIPEHMM_ISA

@@ -65,11 +65,11 @@ template <class S, class Weight, class InsertOdds>
 STRIPEHMM_INLINE Cell<S> advance(Node<S, Weight> w, Stored<S> last, S b, S match_odds,
                                  InsertOdds insert_odds, S& d, S& e) {
   Cell<S> cell;
-  const S stayed = madd(last.i, w.template get<im>(), last.m * w.template get<mm>());
   if constexpr (S::scaled) {
-    cell.to_match = madd(d, w.template get<dm>(), stayed) + b;
+    cell.to_match = madd(d, w.template get<dm>(), madd(last.i, w.template get<im>(), last.m) + b);
   } else {  // As a tree, since these sums are slow.
-    cell.to_match = stayed + madd(d, w.template get<dm>(), b * w.template get<entry>());
+    cell.to_match = madd(last.i, w.template get<im>(), last.m * w.template get<mm>()) +
+                    madd(d, w.template get<dm>(), b * w.template get<entry>());
   }
   cell.to_insert = madd(last.i, w.template get<ii>(), last.m * w.template get<mi>());
   cell.last_deletion = d;
@@ -90,16 +90,16 @@ struct Specials {
   F nn, nb, ec, ej, jj, jb, cc;
   /// The exit unit of a long glocal model is too small for one double, so it comes in two equal
   /// factors. `ej` has the other.
-  F half_unit;
+  F root_unit;
 
   /// Row 0, with N = `start`. `weight(&Flanks::nn)` gives that weight as an F.
   template <class Weight>
-  STRIPEHMM_INLINE void begin(Weight weight, F start, double log2_exit_unit) {
-    half_unit = F::from(__builtin_exp2(log2_exit_unit / 2));
+  STRIPEHMM_INLINE void begin(Weight weight, F start, double root_exit_unit) {
+    root_unit = F::from(root_exit_unit);
     nn = weight(&Flanks::nn);
     nb = weight(&Flanks::nb);
     ec = weight(&Flanks::ec);
-    ej = weight(&Flanks::ej) * half_unit;
+    ej = weight(&Flanks::ej) * root_unit;
     jj = weight(&Flanks::jj);
     jb = weight(&Flanks::jb);
     cc = weight(&Flanks::cc);
@@ -118,7 +118,7 @@ struct Specials {
 
   STRIPEHMM_INLINE void end_hits(F row_exits) {
     e = row_exits;
-    j = madd(e * half_unit, ej, j).settled();
+    j = madd(e * root_unit, ej, j).settled();
     c = madd(e, ec, c).settled();
     b = madd(j, jb, n * nb);
   }

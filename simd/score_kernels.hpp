@@ -32,7 +32,7 @@ struct Range {
   bool floor_is_insert;  ///< The floor is the least insert cell, not B.
   double least_floor;    ///< Under this, underflow could matter.
   double target_floor;   ///< Where a rescaling puts the floor.
-  double start;          ///< B in row 0.
+  double start;          ///< B in row 0, a power of two.
 };
 /// Rows between two looks at the floor.
 inline constexpr std::size_t range_interval = 16;
@@ -51,6 +51,7 @@ struct Tables {
   const void* no_insert;  ///< Striped and scaled: [q], infinite where there is no insert state.
   std::size_t length;     ///< M.
   double log2_exit_unit;  ///< What the exit weights were divided by.
+  double root_exit_unit;  ///< Its square root.
   Range range;
 };
 

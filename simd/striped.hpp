@@ -26,10 +26,10 @@ class StripedRows {
     for (std::size_t q = 0; q < tables.steps; ++q) row_[q] = {S::zero(), S::zero()};
     const double start = S::scaled ? scale.begin(tables.range, flanks) : 1;
     specials.begin([&](double Flanks::*weight) { return Scalar::from(flanks.*weight); },
-                   Scalar::from(start), tables.log2_exit_unit);
+                   Scalar::from(start), tables.root_exit_unit);
     b_ = to_cell<S>(specials.b);
     if constexpr (S::scaled) {
-      const double root = specials.half_unit.value * __builtin_sqrt(flanks.ej * flanks.jb);
+      const double root = specials.root_unit.value * __builtin_sqrt(flanks.ej * flanks.jb);
       restart_ = to_cell<S>(Scalar{root});
     } else {
       restart_ = to_cell<S>(specials.ej * specials.jb);
@@ -88,10 +88,10 @@ class StripedRows {
     return final_log2_odds(*tables_, target, scale, specials.c);
   }
 
-  /// Scaled: raises B to `least`, if it is under that.
-  STRIPEHMM_INLINE void raise_begin(double least) {
-    b_.value = larger(b_.value, convert<Real>(least));
-    specials.b.value = larger(specials.b.value, least);
+  /// For a caller with a scale of its own: B becomes at least `floor`.
+  STRIPEHMM_INLINE void raise_begin(double floor) {
+    specials.b.value = larger(specials.b.value, floor);
+    b_.value = larger(convert<Real>(floor), b_.value);
   }
 
   STRIPEHMM_INLINE void multiply(Scalar factor) {

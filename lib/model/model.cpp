@@ -47,7 +47,8 @@ bool Model::flanks_emit(Residues residues) const {
 double Model::log_null(std::size_t target_length) const {
   const auto residues = static_cast<double>(target_length);
   if (!null_loop)
-    return target_length ? -residues * std::log1p(1 / residues) - std::log1p(residues) : 0;
+    return target_length ? residues * std::log(residues / (residues + 1)) - std::log(residues + 1)
+                         : 0;
   return (target_length ? residues * std::log(*null_loop) : 0) + std::log1p(-*null_loop);
 }
 

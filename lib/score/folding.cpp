@@ -75,7 +75,7 @@ std::optional<simd::Range> safe_range(const Chain& chain, const Folding& folding
     least_im = std::min(least_im, folding.nodes[k].im);
     least_ii = std::min(least_ii, folding.nodes[k].ii);
   }
-  const double loss = loss_bound(chain, folding);
+  const double loss = std::exp2(std::ceil(std::log2(loss_bound(chain, folding))));
   if (!(loss < 0x1p40)) return std::nullopt;
   // Double has range to spare, so its losses are held far under its own rounding over any target.
   const double floor = loss * (in_float ? 0x1p24 * std::numeric_limits<float>::min()
@@ -90,8 +90,8 @@ std::optional<simd::Range> safe_range(const Chain& chain, const Folding& folding
   if (!model.flanks_off() || in_float || chain.length() == 1 || least_im + fall < -400) {
     return std::nullopt;
   }
-  const double least = floor * std::exp2(-least_im);
-  const double target = 2 * least * std::exp2(-fall);
+  const double least = floor * std::exp2(std::ceil(-least_im));
+  const double target = 2 * least * std::exp2(std::ceil(-fall));
   return simd::Range{true, least, target, target * 0x1p16};
 }
 

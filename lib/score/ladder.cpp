@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 
 namespace stripehmm::detail {
 namespace {
@@ -23,7 +24,7 @@ bool is_scaled(Arithmetic arithmetic) {
 
 // The most that one residue in the core can add to a path's error, in bits, or 0 for doubles.
 double rounding_per_row(Arithmetic arithmetic) {
-  if (arithmetic == Arithmetic::split_log) return 1e-6;  // Two log-adds, and an emission near 8.
+  if (arithmetic == Arithmetic::split_log) return 1.3e-6;  // Two log-adds and an emission.
   const bool in_float =
       arithmetic == Arithmetic::scaled_float || arithmetic == Arithmetic::extended;
   return in_float ? 4.3e-7 : 0;  // Five roundings of 2^-24.
@@ -49,7 +50,8 @@ bool has_short_hits(const Model& model) {
 }  // namespace
 
 Ladder::Ladder(const Chain& chain)
-    : sums_(chain.sums),
+    : model_(chain.model),
+      sums_(chain.sums),
       flanks_off_(chain.model->flanks_off()),
       short_hits_(has_short_hits(*chain.model)),
       nodes_(chain.length()) {
@@ -73,9 +75,16 @@ bool Ladder::applies(Arithmetic arithmetic, std::size_t length) const {
   return !is_scaled(arithmetic) || length > (flanks_off_ ? 2 : 0);
 }
 
+// Exponents and whole parts in float are exact up to 2^24. No cell that matters is further from 0
+// than the score, plus all that it could still gain.
+bool Ladder::exponents_exact(Arithmetic arithmetic, double log2_odds, std::size_t length) const {
+  return rounding_per_row(arithmetic) == 0 ||
+         std::abs(log2_odds) + static_cast<double>(length + 64) * gain_per_row_ <= 0x1p24;
+}
+
 bool Ladder::worth_trying(Arithmetic arithmetic, std::size_t length) const {
   if (!applies(arithmetic, length)) return false;
-  if (!is_scaled(arithmetic)) return flanks_off_ || accepts(arithmetic, 0, length);
+  if (!is_scaled(arithmetic)) return exponents_exact(arithmetic, 0, length);
   // Cells are held against the wing, and an unrelated sequence climbs most of its depth in the
   // nodes that it covers. Without flanks the first nodes sink as fast as the others climb.
   const double covered = static_cast<double>(length) / static_cast<double>(nodes_);
@@ -88,12 +97,10 @@ bool Ladder::accepts(Arithmetic arithmetic, double log2_odds, std::size_t length
   // Only a product with a true zero gives -inf.
   if (rounding_per_row(arithmetic) == 0 || std::isinf(log2_odds)) return true;
   const auto rows = static_cast<double>(length);
-  // Exponents and whole parts are exact up to 2^24. No cell that matters is further from 0 than
-  // the score, plus all that it could still gain.
-  if (!is_scaled(arithmetic) && std::abs(log2_odds) + (rows + 64) * gain_per_row_ > 0x1p24)
-    return false;
-  const double allowed = 0.0015 + (flanks_off_ ? 1.5e-6 * std::abs(log2_odds) : 0);
-  return short_hits_ || rows * rounding_per_row(arithmetic) <= allowed;
+  if (!is_scaled(arithmetic) && !exponents_exact(arithmetic, log2_odds, length)) return false;
+  if (short_hits_) return true;
+  const double bits = log2_odds - model_->log_null(length) / std::numbers::ln2;
+  return rows * rounding_per_row(arithmetic) <= 0.0015 + 1.5e-6 * std::abs(bits);
 }
 
 }  // namespace stripehmm::detail

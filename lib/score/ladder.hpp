@@ -30,6 +30,9 @@ class Ladder {
   bool accepts(simd::Arithmetic arithmetic, double log2_odds, std::size_t length) const;
 
  private:
+  bool exponents_exact(simd::Arithmetic arithmetic, double log2_odds, std::size_t length) const;
+
+  const Model* model_;
   bool sums_, flanks_off_;
   bool short_hits_;
   double gain_per_row_;  // The most bits that a cell can gain in one row.

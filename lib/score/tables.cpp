@@ -26,6 +26,7 @@ KernelTables::KernelTables(const Chain& chain, const Folding* folding, simd::Ari
   } else {
     build_lanes(kernels.lookup_block);
   }
+  tables_.root_exit_unit = std::exp2(tables_.log2_exit_unit / 2);
   tables_.length = chain.length();
   tables_.nodes = nodes_.data();
   tables_.match = match_.data();

@@ -15,6 +15,16 @@ struct Row {
   X match, deletion;
 };
 
+/// All sequences' columns pass through the cache at every node, in runs too short for the CPU to
+/// learn.
+constexpr std::size_t rows_ahead = 4096 / sizeof(Row);
+
+STRIPEHMM_INLINE void prefetch(const Row* row) {
+  for (std::size_t byte = 0; byte < sizeof(Row); byte += 64) {
+    __builtin_prefetch(reinterpret_cast<const char*>(row) + byte);
+  }
+}
+
 STRIPEHMM_INLINE X all(Wide x) { return {Floats(x.m), Floats(x.e)}; }
 
 STRIPEHMM_INLINE X by_lane(const Wide* x) {
@@ -96,6 +106,7 @@ void backward(const Lanes& lanes, const ColumnWeights& weights, const ColumnOdds
   X to_match = X::zero(), to_insert = X::zero();
   X end = X::zero(), entries = X::zero();
   for (std::size_t i = lanes.rows + 1; i-- > 0;) {
+    if (i >= rows_ahead) prefetch(out + i - rows_ahead);
     end = where(w.lengths == static_cast<std::int32_t>(i), X::from(1), (end * w.cc).settled());
     const Row after = next ? next[i] : Row{X::zero(), X::zero()};
     out[i].match = sum(w.mm * to_match, w.mi * to_insert, w.md * after.deletion, w.exit * end);
@@ -120,7 +131,7 @@ void start(const Lanes& lanes, void* column) {
 }
 
 /// Adds each lane's products up by code, in double.
-STRIPEHMM_INLINE void sum_by_code(const Lanes& lanes, const X* products, Floats top,
+STRIPEHMM_INLINE void sum_by_code(const Lanes& lanes, const Row* products, Floats top,
                                   ColumnSums& sums) {
   // A lane in which all are zero must not make ones of them.
   top = larger(top, Floats(least_possible_log));
@@ -131,9 +142,9 @@ STRIPEHMM_INLINE void sum_by_code(const Lanes& lanes, const X* products, Floats 
     const std::size_t count = first + batch <= lanes.rows ? batch : lanes.rows + 1 - first;
     alignas(64) double values[batch][V];
     for (std::size_t n = 0; n < count; ++n) {
-      const Doubles e = widen(smaller(larger(products[first + n].e - top, Floats(-1023)),
+      const Doubles e = widen(smaller(larger(products[first + n].match.e - top, Floats(-1023)),
                                       Floats(log2_largest_coefficient)));
-      (widen(products[first + n].m) * Doubles(double_power(e.low), double_power(e.high)))
+      (widen(products[first + n].match.m) * Doubles(double_power(e.low), double_power(e.high)))
           .store_unaligned(values[n]);
     }
     const std::int32_t* codes = lanes.codes + first * V;
@@ -145,19 +156,19 @@ STRIPEHMM_INLINE void sum_by_code(const Lanes& lanes, const X* products, Floats 
 }
 
 void forward(const Lanes& lanes, const ColumnWeights& weights, const ColumnOdds& table,
-             const ColumnOdds& next_table, void* column, const void* backward_column, void* scratch,
-             ColumnSums& sums) {
+             const ColumnOdds& next_table, void* column, void* backward_column, ColumnSums& sums) {
   const Weights w(lanes, weights, by_lane(lanes.tilt));
   const bool deletion_exits = weights.deletion_exits, scored_inserts = weights.scored_inserts;
   const std::int32_t* const codes = lanes.codes;
   auto* const row = static_cast<Row*>(column);
-  const auto* const after = static_cast<const Row*>(backward_column);
-  auto* const products = static_cast<X*>(scratch);
+  auto* const after = static_cast<Row*>(backward_column);
 
   X begin = X::from(1), match = X::zero(), insert = X::zero(), onward = X::zero();
   X left = X::zero(), deleted = X::zero();
   Floats top = Floats::load_unaligned(sums.exponent);
   for (std::size_t i = 0, rows = lanes.rows; i <= rows; ++i) {
+    prefetch(row + i + rows_ahead);
+    prefetch(after + i + rows_ahead);
     const Odds odds(table, codes + i * V);
     insert = sum(w.mi * match, w.ii * insert);
     if (scored_inserts) insert = insert * odds.insert;
@@ -169,7 +180,7 @@ void forward(const Lanes& lanes, const ColumnWeights& weights, const ColumnOdds&
 
     const Row now{onward, sum(w.md * match, w.dd * deletion)};
     row[i] = now;
-    const X product = products[i] = now.match * after[i].match;
+    const X product = after[i].match = now.match * after[i].match;
     top = larger(top, product.e + Odds(next_table, codes + i * V).match.e);
     deleted = sum(deleted, now.deletion * after[i].deletion);
     onward = sum(w.mm * match, w.im * insert, w.dm * deletion, w.entry * begin);
@@ -177,7 +188,7 @@ void forward(const Lanes& lanes, const ColumnWeights& weights, const ColumnOdds&
   }
   store(left, sums.left);
   store(deleted, sums.deleted);
-  sum_by_code(lanes, products, larger(top, larger(left.e, deleted.e)), sums);
+  sum_by_code(lanes, after, larger(top, larger(left.e, deleted.e)), sums);
 }
 
 constexpr ColumnKernels kernels = {backward, start, forward};

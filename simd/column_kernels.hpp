@@ -66,10 +66,9 @@ struct ColumnKernels {
   /// Forward's column 0, in which B stands as D.
   void (*start)(const Lanes&, void* column);
   /// Moves Forward's column from k to k + 1, and multiplies it with Backward's there. `odds` are
-  /// those of M_k and I_k, and `next_odds` those of M_(k+1). `scratch` takes half a column.
+  /// those of M_k and I_k, and `next_odds` those of M_(k+1). Backward's column is overwritten.
   void (*forward)(const Lanes&, const ColumnWeights&, const ColumnOdds& odds,
-                  const ColumnOdds& next_odds, void* column, const void* backward, void* scratch,
-                  ColumnSums&);
+                  const ColumnOdds& next_odds, void* column, void* backward, ColumnSums&);
 };
 
 template <Isa>

@@ -35,12 +35,13 @@ struct Kernels {
   static void start(const Pass& pass) { Rows::start(pass); }
 
   template <Keep keep>
-  static void run_keeping(const Pass& pass, std::size_t done, std::size_t last, S* cells) {
+  static void run_keeping(const Pass& pass, std::size_t done, std::size_t last, S* kept) {
     constexpr std::size_t parts = keep == Keep::nothing ? 0 : keep == Keep::backward_cells ? 2 : 3;
     Rows rows = Rows::of(pass);
     const std::size_t Q = pass.tables.steps;
     const Stored<S>* const row = rows.row();
-    for (std::size_t p = done + 1; p <= last; ++p, cells += parts * Q) {
+    for (std::size_t p = done + 1; p <= last; ++p) {
+      S* const cells = kept + parts * Q * (keep == Keep::last_row ? p - done - 1 : last - p);
       rows.step(p, [&]([[maybe_unused]] std::size_t q, [[maybe_unused]] const Cell<S>& cell) {
         if constexpr (keep == Keep::backward_cells) {
           S* const out = cells + parts * (Q - 1 - q);
@@ -108,7 +109,7 @@ struct Kernels {
     const Stored<S>* const row = rows.row();
     const auto* const units = reinterpret_cast<const Posterior*>(pair.cell_units);
     std::byte* cells = block.cells;
-    for (std::size_t i = block.first; i <= block.last; ++i, cells -= block.row_bytes) {
+    for (std::size_t i = block.first; i <= block.last; ++i, cells += block.row_bytes) {
       if constexpr (S::scaled) {
         rows.step(i);
       } else {
@@ -162,7 +163,7 @@ struct Kernels {
     const auto* const nodes = static_cast<const S*>(pair.forward.tables.nodes);
     auto* const sums = reinterpret_cast<Floats*>(memory);
     const std::byte* cells = block.cells;
-    for (std::size_t i = block.first; i <= block.last; ++i, cells -= block.row_bytes) {
+    for (std::size_t i = block.first; i <= block.last; ++i, cells += block.row_bytes) {
       const S factor = as<Real>(meeting.factor(i - 1, i - 1)), b = rows.begin();
       const S to_end = as<Real>(meeting.backward(i).b * meeting.factor(i - 1, i));
       const auto* const after = reinterpret_cast<const S*>(cells);

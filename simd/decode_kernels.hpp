@@ -3,7 +3,8 @@
 // A pass is the recurrence of simd/recurrence.hpp over one target, in one direction. Step p reads
 // the p-th residue in that direction, and step L + 1, on no residue, completes row L. A pass can
 // stop after any step, and a copy of its state is a checkpoint. Rows are striped, with node k at
-// place k; Backward's are kept with their vectors and lanes reversed, so that they match Forward's.
+// place k; Backward's are kept with their order, vectors and lanes reversed, so that Forward reads
+// them as one rising stream.
 #pragma once
 
 #include <cstddef>
@@ -51,7 +52,7 @@ struct Pair {
   double doubt;                    ///< Grows by a bound on the share of the paths that are wrong.
 };
 
-/// Residues first to last. Backward's row for `first` is at `cells`, and later ones lie before it.
+/// Residues first to last. Backward's rows for them start at `cells`.
 struct Block {
   std::size_t first, last;
   std::byte* cells;

@@ -148,7 +148,7 @@ class RandomChooser : public WeighingChooser<Rows, RandomChooser<Rows>> {
   bool direct_entry(std::size_t k) {
     const Route& route = this->target_.routes.entry[k];
     if (route.wing == log_zero || route.direct == log_zero) return route.wing == log_zero;
-    return random_.uniform() < share(route.direct, route.total);
+    return random_.uniform() < route.direct_share;
   }
 
   Exit before_end(std::size_t i) {

@@ -27,6 +27,7 @@ class NodeSweep::Columns {
     if (model_.hits != Hits::single) throw Error("score coefficients need a single-hit model");
     for (Code x = 0; x < code_count(model_.alphabet); ++x) {
       unit_.push_back(std::exp(model_.log_unit[x]));
+      per_unit_.push_back(1 / unit_.back());
       letters_.push_back(letters_of(model_.alphabet, x));
     }
     sum_ambiguous_letters();
@@ -90,12 +91,17 @@ class NodeSweep::Columns {
       bytes += column_bytes(*tables_, scored[order[first]].size());
     }
     const auto root = static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<double>(M))));
+    const std::size_t block = bytes * M > options.matrix_bytes ? root : M;
+    // The kernels prefetch a page past the end.
+    auto* next =
+        static_cast<std::byte*>(memory_.reserve(bytes * ColumnMemory::columns(M, block) + 4096));
     for (std::size_t first = 0; first < order.size(); first += V) {
       const auto members = std::span(order).subspan(first, std::min(V, order.size() - first));
       std::vector<Residues> lanes;
       for (const std::size_t n : members) lanes.push_back(scored[n]);
-      groups_.push_back({lane_columns(*tables_, lanes, bytes * M > options.matrix_bytes ? root : M),
-                         {members.begin(), members.end()}});
+      groups_.push_back(
+          {lane_columns(*tables_, lanes, {next, bytes, block}), {members.begin(), members.end()}});
+      next += column_bytes(*tables_, lanes[0].size());
     }
   }
 
@@ -123,11 +129,10 @@ class NodeSweep::Columns {
     if (++k_ > model_.length()) return;
     // Each thread takes the same groups at every node, for the sake of its cache.
     const auto work = [&](std::size_t part, std::size_t) {
-      std::vector<NodeTerms> terms;
+      std::array<NodeTerms, simd::max_lanes> terms;
       for (std::size_t g = part; g < groups_.size(); g += threads_) {
         const auto& [columns, members] = groups_[g];
-        terms.resize(members.size());
-        columns->move_to(k_, previous, terms);
+        columns->move_to(k_, previous, std::span(terms).first(members.size()));
         for (std::size_t z = 0; z < members.size(); ++z) publish(members[z], terms[z]);
       }
       return part;
@@ -141,12 +146,12 @@ class NodeSweep::Columns {
   void publish(std::size_t n, const NodeTerms& terms) {
     const auto odds = model_.match[k_];
     const double whole =
-        std::inner_product(odds.begin(), odds.end(), terms.by_code.begin(), terms.constant);
+        std::transform_reduce(odds.begin(), odds.end(), terms.by_code.begin(), terms.constant);
     const double scale = whole > 0 && terms.log_unit > log_zero ? 1 / whole : 0;
     coefficients_.log_scale[n] = terms.log_unit + std::log(whole) + log_background_[n];
     coefficients_.constant[n] = terms.constant * scale;
     const auto letters = coefficients_.letters[n];
-    for (std::size_t a = 0; a < K_; ++a) letters[a] = terms.by_code[a] * scale / unit_[a];
+    for (std::size_t a = 0; a < K_; ++a) letters[a] = terms.by_code[a] * scale * per_unit_[a];
     for (std::size_t x = K_; x < odds.size(); ++x) {
       if (terms.by_code[x] == 0) continue;
       for_each_letter(x, [&](std::size_t a) { letters[a] += terms.by_code[x] * scale / unit_[x]; });
@@ -156,10 +161,11 @@ class NodeSweep::Columns {
   PreparedProfile profile_;
   Model model_;
   std::size_t K_;
-  std::vector<double> unit_;            ///< [code]
-  std::vector<std::uint32_t> letters_;  ///< [code]
-  std::vector<double> log_background_;  ///< [sequence]
+  std::vector<double> unit_, per_unit_;  ///< [code]
+  std::vector<std::uint32_t> letters_;   ///< [code]
+  std::vector<double> log_background_;   ///< [sequence]
   std::optional<ColumnTables> tables_;
+  detail::AlignedBuffer memory_;
   std::vector<Group> groups_;
   std::size_t threads_ = 1;
   std::size_t k_ = 0;

@@ -4,13 +4,8 @@
 #include "stripehmm/error.hpp"
 
 namespace stripehmm {
-namespace {
 
-void add_scaled(std::span<double> sums, std::span<const double> terms, double weight) {
-  for (std::size_t n = 0; n < sums.size(); ++n) sums[n] += weight * terms[n];
-}
-
-}  // namespace
+using decode::add_scaled;
 
 Counts::Counts(Alphabet counted, std::size_t length)
     : alphabet(counted),
@@ -39,9 +34,9 @@ void Counts::add(const Counts& other, double weight) {
   add_scaled(wing_entry, other.wing_entry, weight);
   add_scaled(wing_exit, other.wing_exit, weight);
   for (std::size_t k = 0; k < transitions.size(); ++k) {
-    decode::add_scaled(transitions[k], other.transitions[k], weight);
+    add_scaled(transitions[k], other.transitions[k], weight);
   }
-  decode::add_scaled(flanks, other.flanks, weight);
+  add_scaled(flanks, other.flanks, weight);
 }
 
 PooledCounts pool(const Counts& counts) {
@@ -53,7 +48,7 @@ PooledCounts pool(const Counts& counts) {
   add_scaled(pooled.insert, counts.j_emissions, 1);
   add_scaled(pooled.insert, counts.c_emissions, 1);
   for (std::size_t k = 1; k <= M; ++k) {
-    decode::add_scaled(pooled.transitions, counts.transitions[k], 1);
+    add_scaled(pooled.transitions, counts.transitions[k], 1);
     add_scaled(pooled.insert, counts.insert[k], 1);
     pooled.bz += counts.entry[k];
     pooled.mw += counts.exit[k];

@@ -49,10 +49,13 @@ struct Sum {
 
 class LaneColumns : public ColumnGroup {
  public:
-  LaneColumns(const ColumnTables& tables, std::span<const Residues> scored, std::size_t block)
-      : tables_(tables), M_(tables.model.length()), block_(block), later_(M_ + 1, scored.size()) {
+  LaneColumns(const ColumnTables& tables, std::span<const Residues> scored, ColumnMemory memory)
+      : tables_(tables),
+        M_(tables.model.length()),
+        block_(memory.block),
+        memory_(memory),
+        later_(M_ + 1, scored.size()) {
     set_lanes(scored);
-    bytes_ = column_bytes(tables, lanes_.rows);
   }
 
   void move_to(std::size_t k, std::span<const double> previous,
@@ -71,7 +74,7 @@ class LaneColumns : public ColumnGroup {
             z < terms.size() ? static_cast<float>(std::max(earlier_[z].e, later_[k][z].e)) : zero.e;
       }
       tables_.kernels.forward(lanes_, tables_.weights[k - 1], odds, tables_.backward_odds[k - 1],
-                              column(0), backward(k), column(1), sums);
+                              column(0), backward(k), sums);
     }
     for (std::size_t z = 0; z < terms.size(); ++z) {
       earlier_[z] = earlier_[z] + sums.left[z];
@@ -103,19 +106,16 @@ class LaneColumns : public ColumnGroup {
     }
   }
 
-  // In memory: Forward's column, scratch, one block of Backward's, then the checkpoints, which are
+  // In memory: Forward's column, one block of Backward's, then the checkpoints, which are
   // the first columns of the later blocks.
-  std::byte* column(std::size_t n) const {
-    return static_cast<std::byte*>(memory_.data()) + n * bytes_;
-  }
+  std::byte* column(std::size_t n) const { return memory_.first + n * memory_.stride; }
   std::byte* backward(std::size_t k) const {
     if (k > M_) return nullptr;
     const std::size_t within = (k - 1) % block_;
-    return column(2 + (within > 0 || k == 1 ? within : block_ - 1 + (k - 1) / block_));
+    return column(1 + (within > 0 || k == 1 ? within : block_ - 1 + (k - 1) / block_));
   }
 
   void begin() {
-    memory_.reserve((2 + block_ + (M_ - 1) / block_) * bytes_);
     std::byte* next = nullptr;
     for (std::size_t k = M_; k >= 1; --k) {
       // A column that is not kept goes where Forward's will be, and stays in the cache.
@@ -140,10 +140,10 @@ class LaneColumns : public ColumnGroup {
   }
 
   const ColumnTables& tables_;
-  std::size_t M_, block_, bytes_ = 0;
+  std::size_t M_, block_;
+  ColumnMemory memory_;
   simd::Lanes lanes_{};
   std::vector<std::int32_t> codes_;
-  detail::AlignedBuffer memory_;
   Grid<Sum> later_;  ///< [k][z]: the paths that enter after node k.
   std::array<Sum, max_lanes> earlier_;
   std::array<double, max_lanes> log_flanks_{};
@@ -191,8 +191,8 @@ simd::ColumnOdds ColumnTables::odds(std::span<const double> match, std::size_t i
 }
 
 std::unique_ptr<ColumnGroup> lane_columns(const ColumnTables& tables,
-                                          std::span<const Residues> scored, std::size_t block) {
-  return std::make_unique<LaneColumns>(tables, scored, block);
+                                          std::span<const Residues> scored, ColumnMemory memory) {
+  return std::make_unique<LaneColumns>(tables, scored, memory);
 }
 
 }  // namespace stripehmm::decode

@@ -33,9 +33,21 @@ inline std::size_t column_bytes(const ColumnTables& tables, std::size_t length) 
   return 16 * tables.V * (length + 1);
 }
 
-/// Up to V sequences. Backward's columns are kept `block` at a time, and computed again from
-/// checkpoints.
+/// The memory of all groups. Each has its own part of every column, so that a visit to one node
+/// runs through memory in order.
+struct ColumnMemory {
+  /// Backward's columns are kept `block` at a time, and computed again from checkpoints.
+  static std::size_t columns(std::size_t M, std::size_t block) {
+    return 1 + block + (M - 1) / block;
+  }
+
+  std::byte* first;    ///< Of this group, in the first column.
+  std::size_t stride;  ///< From one column to the next.
+  std::size_t block;
+};
+
+/// Up to V sequences.
 std::unique_ptr<ColumnGroup> lane_columns(const ColumnTables& tables,
-                                          std::span<const Residues> scored, std::size_t block);
+                                          std::span<const Residues> scored, ColumnMemory memory);
 
 }  // namespace stripehmm::decode

@@ -1,6 +1,7 @@
 #include "decode/passes.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <numbers>
@@ -82,21 +83,27 @@ KeptRows::KeptRows(const Job& job, Pass& pass, simd::Keep keep) : pass_(pass), k
     block_steps_ = std::max(root, std::min(cached_bytes, job.matrix_bytes) / row_bytes_);
     pass.reserve_checkpoints(blocks());
   }
-  cells_ = static_cast<std::byte*>(job.buffers.cells.reserve(block_steps_ * row_bytes_));
+  // Rounded up, or each slightly longer target would fault in a new matrix. Pages that are not
+  // used cost nothing.
+  cells_ =
+      static_cast<std::byte*>(job.buffers.cells.reserve(std::bit_ceil(block_steps_ * row_bytes_)));
 
   const std::size_t count = blocks();
   for (std::size_t block = 0; block < count; ++block) {
     if (count > 1) pass.save(block);
-    first_held_ = first_step(block);
-    pass.run(first_held_ - 1, last_step(block), block + 1 < count ? simd::Keep::nothing : keep,
-             cells_);
+    run(block, block + 1 < count ? simd::Keep::nothing : keep);
   }
 }
 
-void KeptRows::load(std::size_t block) {
+void KeptRows::run(std::size_t block, simd::Keep keep) {
   first_held_ = first_step(block);
+  last_held_ = last_step(block);
+  pass_.run(first_held_ - 1, last_held_, keep, cells_);
+}
+
+void KeptRows::load(std::size_t block) {
   pass_.restore(block);
-  pass_.run(first_held_ - 1, last_step(block), keep_, cells_);
+  run(block, keep_);
 }
 
 Decoder::Decoder(const Job& job, std::size_t forward_extra_bytes)

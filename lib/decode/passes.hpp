@@ -89,16 +89,18 @@ class KeptRows {
 
   std::byte* row(std::size_t step) {
     if (!holds(step)) load(block_of(step));
-    return cells_ + (step - first_held_) * row_bytes_;
+    return cells_ +
+           (keep_ == simd::Keep::last_row ? step - first_held_ : last_held_ - step) * row_bytes_;
   }
 
  private:
+  void run(std::size_t block, simd::Keep keep);
   void load(std::size_t block);
 
   const Pass& pass_;
   simd::Keep keep_;
   std::size_t steps_, row_bytes_, block_steps_;
-  std::size_t first_held_;
+  std::size_t first_held_, last_held_;
   std::byte* cells_;
 };
 

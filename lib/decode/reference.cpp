@@ -91,7 +91,7 @@ void Matrices::count_cell(std::size_t i, std::size_t k, double weight, Tally& ta
   const Code x = target_[i];
 
   const double to_match = log(model.match[k][x]) + b_.match[i][k];
-  tally.match[x][k] += count(f_.match[i][k] + b_.match[i][k]);
+  tally.match[k][x] += count(f_.match[i][k] + b_.match[i][k]);
   tally.first_match[k] += count(f_.special[i - 1].b + target_.routes.entry[k].total + to_match);
   tally.last_match[k] += count(f_.match[i][k] + target_.routes.exit[k].total + b_.special[i].e);
   if (k > 1) {
@@ -106,7 +106,7 @@ void Matrices::count_cell(std::size_t i, std::size_t k, double weight, Tally& ta
   if (k < model.length()) {
     const Transitions& t = model.transitions[k];
     const double to_insert = log(model.insert_odds(k, x)) + b_.insert[i][k];
-    tally.insert[x][k] += count(f_.insert[i][k] + b_.insert[i][k]);
+    tally.insert[k][x] += count(f_.insert[i][k] + b_.insert[i][k]);
     tally.transitions[k].mi += count(f_.match[i - 1][k] + log(t.mi) + to_insert);
     tally.transitions[k].ii += count(f_.insert[i - 1][k] + log(t.ii) + to_insert);
   }

@@ -7,7 +7,10 @@
 namespace stripehmm::decode {
 namespace {
 
-Route make_route(double direct, double wing) { return {direct, wing, log_add(direct, wing)}; }
+Route make_route(double direct, double wing) {
+  const double total = log_add(direct, wing);
+  return {direct, wing, total, share(direct, total), share(wing, total)};
+}
 
 }  // namespace
 

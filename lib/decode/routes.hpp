@@ -13,6 +13,7 @@ struct Route {
   double direct;
   double wing;  ///< By ordinary transitions: B->M_1 and M_M->E are wings with no deletion.
   double total;
+  double direct_share, wing_share;  ///< Of the total, as plain numbers.
 };
 
 struct Routes {

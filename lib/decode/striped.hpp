@@ -32,18 +32,12 @@ class Counter {
   void finish();
 
  private:
-  /// In the layout of simd::PassKernels::counts.
-  struct Totals {
-    std::vector<double> values;
-    std::uint32_t codes = 0;  ///< Bit x is set if there are emissions of code x.
-  };
-
-  void unstripe(const Totals& totals, const ScaledUnits* units);
+  void unstripe(std::span<const double> totals, const ScaledUnits* units);
 
   const Tables& tables_;
   Tally& tally_;
-  Totals scaled_, plain_;
-  float* clean_sums_ = nullptr;  ///< The workspace's sums, while they are known to be zero.
+  std::vector<double> scaled_, plain_;  ///< In the layout of simd::PassKernels::counts.
+  float* clean_sums_ = nullptr;         ///< The workspace's sums, while they are known to be zero.
 };
 
 }  // namespace stripehmm::decode::striped

@@ -65,34 +65,34 @@ std::optional<double> Counter::add(const Job& job, double weight) {
         rows_summed = 0;
       }
       part.last = std::min(all.last, part.first - 1 + rows_per_sum - rows_summed);
-      part.cells = all.cells - (part.first - all.first) * all.row_bytes;
+      part.cells = all.cells + (part.first - all.first) * all.row_bytes;
       job.kernels().counts(decoder.pair, part, sums);
       rows_summed += part.last + 1 - part.first;
     }
   }
   if (!decoder.trusted() || !finite()) return {};
 
-  Totals& totals = job.scaled() ? scaled_ : plain_;
-  move_sums(tables_, sums, codes, weight, totals.values);
+  std::vector<double>& totals = job.scaled() ? scaled_ : plain_;
+  move_sums(tables_, sums, codes, weight, totals);
   clean_sums_ = sums;
-  totals.codes |= codes;
-  for (std::size_t n = 0; n < pending.size(); ++n) totals.values[n] += pending[n];
+  for (std::size_t n = 0; n < pending.size(); ++n) totals[n] += pending[n];
   tally_.add_flanks(job.target, decoder.result, decoder.pair.later_hits, weight);
   return decoder.result.log_odds;
 }
 
 void Counter::finish() {
-  if (!scaled_.values.empty()) unstripe(scaled_, &tables_.units());
-  if (!plain_.values.empty()) unstripe(plain_, nullptr);
+  if (!scaled_.empty()) unstripe(scaled_, &tables_.units());
+  if (!plain_.empty()) unstripe(plain_, nullptr);
 }
 
-void Counter::unstripe(const Totals& totals, const ScaledUnits* units) {
+void Counter::unstripe(std::span<const double> totals, const ScaledUnits* units) {
   const Places& places = tables_.places;
-  const std::size_t M = tables_.prepared.model.length(), V = places.V;
+  const std::size_t M = tables_.prepared.model.length(), V = places.V, row = places.Q * V;
+  const std::size_t codes = std::bit_width(tally_.codes);
   const auto unit = [&](std::size_t k, std::size_t sum) { return units ? units->sums[k][sum] : 1; };
   for (std::size_t k = 0; k < M; ++k) {
     const auto count = [&](simd::Sum sum) {
-      return totals.values[places.index(k, simd::sum_count) + sum * V] * unit(k, sum);
+      return totals[places.index(k, simd::sum_count) + sum * V] * unit(k, sum);
     };
     const double gaps = count(simd::sum_im);
     add_scaled(tally_.transitions[k],
@@ -101,14 +101,13 @@ void Counter::unstripe(const Totals& totals, const ScaledUnits* units) {
                1);
     tally_.first_match[k + 1] += count(simd::first_match);
     tally_.last_match[k + 1] += count(simd::last_match);
-  }
-  for (std::uint32_t codes = totals.codes; codes != 0; codes &= codes - 1) {
-    const std::size_t x = std::countr_zero(codes);
-    const double* const emitted = &totals.values[(simd::sum_count + 2 * x) * places.Q * V];
-    const std::span<double> match = tally_.match[x], insert = tally_.insert[x];
-    for (std::size_t k = 0; k < M; ++k) {
-      match[k + 1] += emitted[places.index(k, 2)] * unit(k, simd::sum_count);
-      insert[k] += emitted[places.index(k, 2) + V] * unit(k, simd::sum_count + 1);
+
+    const double* emitted = &totals[simd::sum_count * row + places.index(k, 2)];
+    const double match_unit = unit(k, simd::sum_count), insert_unit = unit(k, simd::sum_count + 1);
+    const std::span<double> match = tally_.match[k + 1], insert = tally_.insert[k];
+    for (std::size_t x = 0; x < codes; ++x) {
+      match[x] += emitted[2 * x * row] * match_unit;
+      insert[x] += emitted[2 * x * row + V] * insert_unit;
     }
   }
 }

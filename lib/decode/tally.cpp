@@ -1,6 +1,6 @@
 #include "decode/tally.hpp"
 
-#include <array>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -10,48 +10,39 @@
 namespace stripehmm::decode {
 namespace {
 
-/// Splits the count of a code among its letters.
-class LetterSplitter {
- public:
-  explicit LetterSplitter(const Model& model) : K_(letter_count(model.alphabet)) {
-    for (std::size_t a = 0; a < K_; ++a) unit_[a] = std::exp(model.log_unit[a]);
-    for (Code x = 0; x < code_count(model.alphabet); ++x) {
-      letters_.push_back(letters_of(model.alphabet, x));
-    }
+/// Splits the counts of an ambiguity code among its letters, by their shares in each state.
+void split_code(const Tally& tally, const Model& model, Code x, Counts& counts) {
+  std::vector<std::pair<std::size_t, double>> letters;  // With the unit of their odds.
+  for (auto left = letters_of(model.alphabet, x); left != 0; left &= left - 1) {
+    const std::size_t a = std::countr_zero(left);
+    letters.emplace_back(a, std::exp(model.log_unit[a]));
   }
-
-  /// `odds` are the emitting state's, by code.
-  void add(std::size_t code, double count, std::span<const double> odds,
-           std::span<double> counts) const {
-    if (code < K_) {
-      counts[code] += count;
-    } else if (count > 0) {
-      const auto part = [&](std::size_t a) {
-        return (letters_[code] >> a & 1) * odds[a] * unit_[a];
-      };
-      double whole = 0;
-      for (std::size_t a = 0; a < K_; ++a) whole += part(a);
-      for (std::size_t a = 0; a < K_ && whole > 0; ++a) counts[a] += count * (part(a) / whole);
-    }
+  const auto split = [&](double count, std::span<const double> odds, std::span<double> sums) {
+    double whole = 0;
+    for (const auto& [a, unit] : letters) whole += odds[a] * unit;
+    if (whole == 0) return;
+    for (const auto& [a, unit] : letters) sums[a] += count * (odds[a] * unit / whole);
+  };
+  split(tally.n[x], model.flank, counts.n_emissions);
+  split(tally.j[x], model.flank, counts.j_emissions);
+  split(tally.c[x], model.flank, counts.c_emissions);
+  for (std::size_t k = 1; k <= model.length(); ++k) {
+    split(tally.match[k][x], model.match[k], counts.match[k]);
+    split(tally.insert[k][x], model.insert.empty() ? model.flank : model.insert[k],
+          counts.insert[k]);
   }
-
- private:
-  std::size_t K_;
-  std::array<double, letter_count(Alphabet::amino)> unit_{};
-  std::vector<std::uint32_t> letters_;
-};
+}
 
 void add_emissions(const Tally& tally, const Model& model, Counts& counts) {
-  const LetterSplitter splitter(model);
-  for (std::size_t x = 0; x < code_count(model.alphabet); ++x) {
-    splitter.add(x, tally.n[x], model.flank, counts.n_emissions);
-    splitter.add(x, tally.j[x], model.flank, counts.j_emissions);
-    splitter.add(x, tally.c[x], model.flank, counts.c_emissions);
-    for (std::size_t k = 1; k <= model.length(); ++k) {
-      splitter.add(x, tally.match[x][k], model.match[k], counts.match[k]);
-      splitter.add(x, tally.insert[x][k], model.insert.empty() ? model.flank : model.insert[k],
-                   counts.insert[k]);
-    }
+  add_scaled(counts.n_emissions, tally.n, 1);
+  add_scaled(counts.j_emissions, tally.j, 1);
+  add_scaled(counts.c_emissions, tally.c, 1);
+  for (std::size_t k = 1; k <= model.length(); ++k) {
+    add_scaled(counts.match[k], tally.match[k], 1);
+    add_scaled(counts.insert[k], tally.insert[k], 1);
+  }
+  for (Code x = letter_count(model.alphabet); x < stop_code(model.alphabet); ++x) {
+    if (tally.codes >> x & 1) split_code(tally, model, x, counts);
   }
 }
 
@@ -60,8 +51,8 @@ void add_entries(const Tally& tally, const Routes& routes, Counts& counts) {
   double through = 0;  // The count of D_k on the left wing.
   for (std::size_t k = counts.length(); k >= 1; --k) {
     const Route& route = routes.entry[k];
-    const double by_wing = tally.first_match[k] * share(route.wing, route.total);
-    counts.entry[k] += tally.first_match[k] * share(route.direct, route.total);
+    const double by_wing = tally.first_match[k] * route.wing_share;
+    counts.entry[k] += tally.first_match[k] * route.direct_share;
     Transitions& before = counts.transitions[k - 1];
     (k == 1 ? before.mm : before.dm) += by_wing;
     (k == 1 ? before.md : before.dd) += through;
@@ -77,8 +68,8 @@ void add_exits(const Tally& tally, const Routes& routes, Counts& counts) {
   for (std::size_t k = 1; k < counts.length(); ++k) {
     const Route& route = routes.exit[k];
     const double leaving = through * routes.deletion_exit_share[k];
-    const double by_wing = tally.last_match[k] * share(route.wing, route.total);
-    counts.exit[k] += leaving + tally.last_match[k] * share(route.direct, route.total);
+    const double by_wing = tally.last_match[k] * route.wing_share;
+    counts.exit[k] += leaving + tally.last_match[k] * route.direct_share;
     counts.transitions[k].dd += through - leaving;
     counts.transitions[k].md += by_wing;
     counts.wing_exit[k] += by_wing;
@@ -93,10 +84,6 @@ double sum(const std::vector<double>& values) {
 
 }  // namespace
 
-void add_scaled(Transitions& sum, const Transitions& term, double weight) {
-  for (const auto field : transition_fields) sum.*field += weight * term.*field;
-}
-
 void add_scaled(Flanks& sum, const Flanks& term, double weight) {
   using F = Flanks;
   for (const auto field : {&F::nn, &F::nb, &F::ec, &F::ej, &F::jj, &F::jb, &F::cc, &F::ct}) {
@@ -105,9 +92,9 @@ void add_scaled(Flanks& sum, const Flanks& term, double weight) {
 }
 
 Tally::Tally(const Model& model)
-    : match(code_count(model.alphabet), model.length() + 1),
+    : match(model.length() + 1, code_count(model.alphabet)),
       insert(match),
-      n(match.rows()),
+      n(match.columns()),
       j(n),
       c(n),
       transitions(model.length() + 1),
@@ -117,6 +104,7 @@ Tally::Tally(const Model& model)
 void Tally::add_flanks(const Target& target, const HitPosteriors& posteriors, double later_hits,
                        double weight) {
   for (std::size_t i = 1; i <= target.length(); ++i) {
+    codes |= 1U << target[i];
     n[target[i]] += weight * posteriors.residues[i].n;
     j[target[i]] += weight * posteriors.residues[i].j;
     c[target[i]] += weight * posteriors.residues[i].c;

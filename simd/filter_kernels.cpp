@@ -27,7 +27,7 @@ STRIPEHMM_INLINE SignedBytes from_register(Register value) {
 }
 
 /// A row must fit in the registers, and its scores for 20 residues in 32 kB of cache.
-constexpr std::size_t max_ssv_vectors = this_isa == Isa::sse || this_isa == Isa::avx2 ? 13 : 20;
+constexpr std::size_t max_ssv_vectors = this_isa == Isa::sse || this_isa == Isa::avx2 ? 13 : 24;
 
 // SSV: W_k = max(0, W'_(k-1) + w_k(x_i)), and each lane's largest W.
 //

@@ -26,8 +26,10 @@ STRIPEHMM_INLINE SignedBytes from_register(Register value) {
   return (SignedBytes::register_type)value;
 }
 
+constexpr bool has_32_registers = this_isa == Isa::avx512 || this_isa == Isa::neon;
+
 /// A row must fit in the registers, and its scores for 20 residues in 32 kB of cache.
-constexpr std::size_t max_ssv_vectors = this_isa == Isa::sse || this_isa == Isa::avx2 ? 13 : 24;
+constexpr std::size_t max_ssv_vectors = has_32_registers ? 24 : 13;
 
 // SSV: W_k = max(0, W'_(k-1) + w_k(x_i)), and each lane's largest W.
 //
@@ -132,56 +134,112 @@ int msv(const MsvProblem& problem) {
 // The main loop follows deletions within each lane. `carry` is what runs on into each lane from
 // those before it, and joins X as the next row reads it. It is passed on through whole lanes for as
 // long as it could beat a fresh entry from B.
-int viterbi(const ViterbiProblem& problem) {
-  constexpr std::size_t V = Words::size;
-  const std::size_t Q = problem.vectors;
-  const auto splat = [](int value) { return Words(static_cast<std::int16_t>(value)); };
-  const Words zero = splat(viterbi_zero);
-  const Words deletion_gain = Words::load_aligned(problem.deletion_gain);
-  const Words lane_dd = Words::load_aligned(problem.lane_dd);
-  const std::int16_t* const transitions = problem.transitions;
-  const auto weight = [transitions](std::size_t q, ViterbiWeight which) {
-    return Words::load_aligned(transitions + (q * vit_weights + which) * V);
-  };
-  std::int16_t* const rows = problem.rows;
-  for (std::size_t q = 0; q < 2 * Q; ++q) zero.store_aligned(rows + q * V);
+class Viterbi {
+ public:
+  explicit Viterbi(const ViterbiProblem& problem) : problem_(problem) {}
 
-  Words begin = splat(viterbi_base + problem.move);
-  Words record = splat(viterbi_base + viterbi_exit_cost);
-  Words best = zero, x = zero, carry = zero;
-  for (std::size_t i = 0; i < problem.length; ++i) {
-    const std::int16_t* const scores = problem.scores + problem.residues[i] * Q * V;
-    Words diagonal = shift_in(x, zero), d = zero;
-    for (std::size_t q = 0; q < Q; ++q) {
-      std::int16_t* const cell = rows + 2 * q * V;  // X, then I.
-      const Words m = sadd(max(diagonal, sadd(begin, weight(q, vit_entry))),
-                           Words::load_aligned(scores + q * V));
-      const Words insert = Words::load_aligned(cell + V);
-      best = max(best, m);
-      diagonal = max(Words::load_aligned(cell), sadd(carry, weight(q, vit_carry)));
-      x = max(max(sadd(m, weight(q, vit_mm)), sadd(insert, weight(q, vit_mim))),
-              sadd(d, weight(q, vit_dm)));
-      x.store_aligned(cell);
-      max(m, sadd(insert, weight(q, vit_ii))).store_aligned(cell + V);
-      d = max(sadd(m, weight(q, vit_md)), sadd(d, weight(q, vit_dd)));
+  void run() const {
+    State states[2] = {start(0), start(1)};
+    const std::size_t shorter = problem_.targets[1].length;
+    if constexpr (has_32_registers) {
+      advance<2>(states, 0, shorter);
+      advance<1>(states, shorter, problem_.targets[0].length);
+    } else {
+      advance<1>(states, 0, problem_.targets[0].length);
+      advance<1>(states + 1, 0, shorter);
     }
-    if (any_above(best, record)) {
-      const int e = largest(best);
-      if (e == viterbi_overflow) return e;
-      record = splat(e);
-      begin = splat(e - viterbi_exit_cost + problem.move);
-    }
-    carry = shift_in(d, zero);
-    Words far = carry;
-    for (std::size_t lane = 2; lane < V; ++lane) {
-      far = shift_in(sadd(far, lane_dd), zero);
-      if (!any_above(sadd(far, deletion_gain), begin)) break;
-      carry = max(carry, far);
-    }
-    x = max(x, sadd(carry, weight(Q - 1, vit_carry)));
+    for (std::size_t n = 0; n < 2; ++n) problem_.targets[n].largest_end = largest(states[n].best);
   }
-  return largest(best);
-}
+
+ private:
+  static constexpr std::size_t V = Words::size;
+
+  struct State {
+    Words begin, best, carry;
+    Words record;  ///< B moves when a cell beats this.
+    std::int16_t* rows;
+    const std::uint8_t* residues;
+    int move;
+  };
+
+  static Words splat(int value) { return Words(static_cast<std::int16_t>(value)); }
+  static Words load(const std::int16_t* from) { return Words::load_aligned(from); }
+
+  State start(std::size_t n) const {
+    const ViterbiTarget& target = problem_.targets[n];
+    const Words zero = splat(viterbi_zero);
+    std::int16_t* const rows = problem_.rows + n * 2 * problem_.vectors * V;
+    for (std::size_t q = 0; q < 2 * problem_.vectors; ++q) zero.store_aligned(rows + q * V);
+    return {splat(viterbi_base + target.move),
+            zero,
+            zero,
+            splat(viterbi_base + viterbi_exit_cost),
+            rows,
+            target.residues,
+            target.move};
+  }
+
+  template <std::size_t N>
+  STRIPEHMM_INLINE void advance(State* states, std::size_t from, std::size_t to) const {
+    const std::size_t Q = problem_.vectors;
+    const std::int16_t* const transitions = problem_.transitions;
+    const auto weight = [transitions](std::size_t q, ViterbiWeight which) {
+      return load(transitions + (q * vit_weights + which) * V);
+    };
+    const Words zero = splat(viterbi_zero);
+    for (std::size_t i = from; i < to; ++i) {
+      const std::int16_t* scores[N];
+      Words diagonal[N], d[N];
+#pragma GCC unroll 2
+      for (std::size_t n = 0; n < N; ++n) {
+        const State& s = states[n];
+        scores[n] = problem_.scores + s.residues[i] * Q * V;
+        const Words last = load(s.rows + 2 * (Q - 1) * V);
+        diagonal[n] = shift_in(max(last, sadd(s.carry, weight(Q - 1, vit_carry))), zero);
+        d[n] = zero;
+      }
+      for (std::size_t q = 0; q < Q; ++q) {
+        const Words entry = weight(q, vit_entry), mm = weight(q, vit_mm), mim = weight(q, vit_mim);
+        const Words ii = weight(q, vit_ii), md = weight(q, vit_md), dm = weight(q, vit_dm);
+        const Words dd = weight(q, vit_dd), from_carry = weight(q, vit_carry);
+#pragma GCC unroll 2
+        for (std::size_t n = 0; n < N; ++n) {
+          State& s = states[n];
+          std::int16_t* const cell = s.rows + 2 * q * V;  // X, then I.
+          const Words m = sadd(max(diagonal[n], sadd(s.begin, entry)), load(scores[n] + q * V));
+          const Words insert = load(cell + V);
+          s.best = max(s.best, m);
+          diagonal[n] = max(load(cell), sadd(s.carry, from_carry));
+          max(max(sadd(m, mm), sadd(insert, mim)), sadd(d[n], dm)).store_aligned(cell);
+          max(m, sadd(insert, ii)).store_aligned(cell + V);
+          d[n] = max(sadd(m, md), sadd(d[n], dd));
+        }
+      }
+#pragma GCC unroll 2
+      for (std::size_t n = 0; n < N; ++n) end_row(states[n], d[n]);
+    }
+  }
+
+  STRIPEHMM_INLINE void end_row(State& s, Words d) const {
+    const Words zero = splat(viterbi_zero);
+    if (any_above(s.best, s.record)) {
+      const int e = largest(s.best);
+      s.record = splat(e);
+      s.begin = splat(e - viterbi_exit_cost + s.move);
+    }
+    s.carry = shift_in(d, zero);
+    Words far = s.carry;
+    for (std::size_t lane = 2; lane < V; ++lane) {
+      far = shift_in(sadd(far, load(problem_.lane_dd)), zero);
+      if (!any_above(sadd(far, load(problem_.deletion_gain)), s.begin)) break;
+      s.carry = max(s.carry, far);
+    }
+  }
+
+  const ViterbiProblem problem_;
+};
+
+void viterbi(const ViterbiProblem& problem) { Viterbi(problem).run(); }
 
 constexpr FilterKernels table{Bytes::size, max_ssv_vectors, ssv<>, msv, viterbi};
 

@@ -72,6 +72,13 @@ enum ViterbiWeight {
   vit_weights
 };
 
+struct ViterbiTarget {
+  const std::uint8_t* residues;
+  std::size_t length;
+  int move;         ///< N->B and J->B.
+  int largest_end;  ///< The result: the largest E of any row.
+};
+
 struct ViterbiProblem {
   std::size_t vectors;
   const std::int16_t* scores;       ///< [code][Q][V]
@@ -79,19 +86,19 @@ struct ViterbiProblem {
   /// [V]: the most by which a path from the lane's first delete state can beat a fresh entry.
   const std::int16_t* deletion_gain;
   const std::int16_t* lane_dd;  ///< [V]: the sum of dd over the lane.
-  int move;                     ///< N->B and J->B.
-  const std::uint8_t* residues;
-  std::size_t length;
-  std::int16_t* rows;  ///< [Q][2][V] of scratch.
+  /// Two at once share each weight's load, and fill each other's waits. The first must be no
+  /// shorter than the second, which may be empty.
+  ViterbiTarget* targets;
+  std::int16_t* rows;  ///< [2][Q][2][V] of scratch.
 };
 
 struct FilterKernels {
   std::size_t vector_bytes;
   std::size_t max_ssv_vectors;
   std::size_t (*ssv)(const SsvStrip&);  ///< Returns how many targets it found.
-  /// These return the largest E of any row, and stop at the first that overflows.
+  /// Returns the largest E of any row, and stops at the first that overflows.
   int (*msv)(const MsvProblem&);
-  int (*viterbi)(const ViterbiProblem&);
+  void (*viterbi)(const ViterbiProblem&);
 };
 
 template <Isa>

@@ -28,21 +28,30 @@ class Simulation {
     std::partial_sum(background.begin(), background.end(), cumulative_.begin());
   }
 
-  template <class Bits>
-  std::vector<double> scores(std::size_t count, std::size_t length, Bits bits) {
-    std::vector<Code> residues(length);
-    std::vector<double> result(count);
-    for (double& score : result) {
+  // In bits. A score past `overflow_nats` counts as that.
+  template <class Filter>
+  std::vector<double> filter_scores(Filter filter, double overflow_nats) {
+    std::vector<Code> residues(filter_sample_length);
+    std::vector<double> bits(sample_size);
+    for (double& score : bits) {
       std::ranges::generate(residues, [this] { return draw(); });
-      score = bits(residues);
+      score = (std::min(filter(residues), overflow_nats) - null_nats(residues.size())) /
+              std::numbers::ln2;
     }
-    return result;
+    return bits;
   }
 
   std::vector<double> forward_scores(const PreparedProfile& profile, std::size_t length) {
+    Grid<Code> residues(sample_size, length);
+    std::ranges::generate(residues.values(), [this] { return draw(); });
+    std::vector<Residues> sequences;
+    for (std::size_t n = 0; n < sample_size; ++n) sequences.emplace_back(residues[n]);
+    std::vector<Score> scores(sample_size);
     Workspace workspace;
-    return scores(sample_size, length,
-                  [&](Residues residues) { return score(profile, residues, workspace).bits; });
+    score_batch(profile, sequences, scores, workspace);
+    std::vector<double> bits(sample_size);
+    std::ranges::transform(scores, bits.begin(), &Score::bits);
+    return bits;
   }
 
  private:
@@ -112,19 +121,15 @@ Calibration calibrate(const Profile& profile) {
   Simulation simulation(detail::background_of(profile));
 
   const auto filter_distribution = [&](auto filter, double overflow_nats) -> ScoreDistribution {
-    const std::vector<double> scores =
-        simulation.scores(sample_size, filter_sample_length, [&](Residues residues) {
-          const double nats = (filters.*filter)(residues, filter_workspace);
-          return (std::min(nats, overflow_nats) - null_nats(residues.size())) / std::numbers::ln2;
-        });
-    return {gumbel_location(scores, lambda), lambda};
+    return {gumbel_location(simulation.filter_scores(filter, overflow_nats), lambda), lambda};
   };
   Calibration result;
   result.msv =
-      filter_distribution(&Filters::msv_nats, (255 - simd::msv_base) / detail::ByteScale::per_nat);
-  result.viterbi =
-      filter_distribution(&Filters::viterbi_nats, (simd::viterbi_overflow - simd::viterbi_base) /
-                                                      detail::WordScores::per_nat);
+      filter_distribution([&](Residues x) { return filters.msv_nats(x, filter_workspace); },
+                          (255 - simd::msv_base) / detail::ByteScale::per_nat);
+  result.viterbi = filter_distribution(
+      [&](Residues x) { return filters.viterbi_nats(x, filter_workspace); },
+      (simd::viterbi_overflow - simd::viterbi_base) / detail::WordScores::per_nat);
   const PreparedProfile local(profile, detail::filter_mode);
   result.forward =
       tail_of(fit_gumbel(simulation.forward_scores(local, forward_sample_length)), lambda);

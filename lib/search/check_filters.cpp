@@ -25,7 +25,10 @@ class FilterCheck {
   void integer_filters(Isa isa) {
     const Filters filters(test_.profile, isa);
     const std::string suffix(name(isa));
+    std::vector<double> together(targets_.size());
+    filters.viterbi_nats(targets_, together, workspace_);
     for (std::size_t n = 0; n < targets_.size(); ++n) {
+      compare("viterbi/word/" + suffix, n, together[n], viterbi_[n]);
       compare("msv/byte/" + suffix, n, filters.msv_nats(targets_[n], workspace_), msv_[n]);
       compare("viterbi/word/" + suffix, n, filters.viterbi_nats(targets_[n], workspace_),
               viterbi_[n]);

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <deque>
 #include <memory>
@@ -87,10 +88,12 @@ class Group {
       const Stages& stages = plan_.keeps_tables
                                  ? prepared.stages[n]
                                  : own.emplace(profiles_[n], prepared.calibrations[n], options_);
-      for (; next != candidates.end() && next->profile == n; ++next) {
-        Stages::Outcome outcome = stages.run(sequences[next->sequence], next->msv_nats, workspace);
+      const auto end =
+          std::ranges::upper_bound(next, candidates.end(), n, {}, &SsvCandidate::profile);
+      for (Stages::Outcome& outcome : stages.run({next, end}, sequences, workspace)) {
         const Tile::Pair pair{static_cast<std::uint32_t>(plan_.first + n),
                               static_cast<std::uint32_t>(next->sequence)};
+        ++next;
         if (outcome.passed != Stage::none) tile.survivors.push_back({pair, outcome.passed});
         if (outcome.hit) tile.found.push_back({pair, std::move(*outcome.hit)});
       }

@@ -16,6 +16,7 @@ struct FilterScratch {
   AlignedVector<std::int8_t> carry_in, carry_out;
   std::vector<simd::SsvTarget> targets;
   std::vector<std::uint32_t> found;
+  std::vector<std::size_t> order;
 };
 
 /// Throws Error if this machine cannot run `isa`.

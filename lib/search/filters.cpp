@@ -1,11 +1,14 @@
 #include "stripehmm/filters.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "search/filter_memory.hpp"
 #include "search/quantise.hpp"
+#include "stripehmm/error.hpp"
 
 namespace stripehmm {
 namespace detail {
@@ -137,20 +140,41 @@ double Filters::msv_nats(Residues residues, FilterWorkspace& workspace) const {
 }
 
 double Filters::viterbi_nats(Residues residues, FilterWorkspace& workspace) const {
+  double nats = 0;
+  viterbi_nats({&residues, 1}, {&nats, 1}, workspace);
+  return nats;
+}
+
+// The kernel takes two sequences at a time, and is fastest when their lengths are close.
+void Filters::viterbi_nats(std::span<const Residues> sequences, std::span<double> nats,
+                           FilterWorkspace& workspace) const {
+  if (sequences.size() != nats.size()) throw Error("each sequence needs a place for its score");
   const detail::FilterTables& t = *tables_;
-  validate(t.alphabet, residues);
-  const int move = detail::WordScores::move(residues.size());
-  const int end = t.kernels.viterbi(
-      {.vectors = t.word_vectors,
-       .scores = t.scores.data(),
-       .transitions = t.transitions.data(),
-       .deletion_gain = t.deletion_gain.data(),
-       .lane_dd = t.lane_dd.data(),
-       .move = move,
-       .residues = residues.data(),
-       .length = residues.size(),
-       .rows = at_least(workspace.scratch().words, t.word_vectors * t.kernels.vector_bytes)});
-  return detail::WordScores::nats(end, move);
+  std::vector<std::size_t>& order = workspace.scratch().order;
+  order.resize(sequences.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, std::greater{}, [&](std::size_t n) { return sequences[n].size(); });
+  std::int16_t* const rows =
+      at_least(workspace.scratch().words, 2 * t.word_vectors * t.kernels.vector_bytes);
+  for (std::size_t first = 0; first < order.size(); first += 2) {
+    const std::size_t count = std::min<std::size_t>(2, order.size() - first);
+    std::array<simd::ViterbiTarget, 2> targets{};
+    for (std::size_t n = 0; n < count; ++n) {
+      const Residues residues = sequences[order[first + n]];
+      validate(t.alphabet, residues);
+      targets[n] = {residues.data(), residues.size(), detail::WordScores::move(residues.size())};
+    }
+    t.kernels.viterbi({.vectors = t.word_vectors,
+                       .scores = t.scores.data(),
+                       .transitions = t.transitions.data(),
+                       .deletion_gain = t.deletion_gain.data(),
+                       .lane_dd = t.lane_dd.data(),
+                       .targets = targets.data(),
+                       .rows = rows});
+    for (std::size_t n = 0; n < count; ++n) {
+      nats[order[first + n]] = detail::WordScores::nats(targets[n].largest_end, targets[n].move);
+    }
+  }
 }
 
 // One step waits for the last, so Forward and Backward run side by side and meet in the middle.

@@ -81,38 +81,67 @@ const Stages::Late& Stages::late() const {
   return late_.get([this] { return Late(profile_, calibration_, options_); });
 }
 
-Stages::Outcome Stages::run(Residues target, std::optional<double> msv_nats,
-                            SearchWorkspace& workspace) const {
-  const double msv = msv_nats ? *msv_nats : filters().msv_nats(target, workspace.filters);
-  double null = null_nats(target.size());
-  if (msv - null < msv_passes_) return {Stage::none};
+std::vector<Stages::Outcome> Stages::run(std::span<const SsvCandidate> candidates,
+                                         std::span<const Residues> sequences,
+                                         SearchWorkspace& workspace) const {
+  std::vector<Outcome> outcomes(candidates.size());
+  std::vector<Survivor> survivors;
+  for (std::size_t n = 0; n < candidates.size(); ++n) {
+    const Residues target = sequences[candidates[n].sequence];
+    const std::optional<double>& settled = candidates[n].msv_nats;
+    const double msv = settled ? *settled : filters().msv_nats(target, workspace.filters);
+    double null = null_nats(target.size());
+    if (msv - null < msv_passes_) continue;
+    outcomes[n].passed = Stage::msv;
 
-  if (options_.filters.bias) null = filters().biased_null_nats(target);
-  if (msv - null < msv_passes_) return {Stage::msv};
-
-  if (msv - null < msv_skips_viterbi_ &&
-      filters().viterbi_nats(target, workspace.filters) - null < viterbi_passes_) {
-    return {Stage::bias};
+    if (options_.filters.bias) null = filters().biased_null_nats(target);
+    if (msv - null < msv_passes_) continue;
+    outcomes[n].passed = msv - null < msv_skips_viterbi_ ? Stage::bias : Stage::viterbi;
+    survivors.push_back({&outcomes[n], target, null, msv - null});
   }
+  run_viterbi(survivors, workspace);
+  for (const Survivor& survivor : survivors) {
+    if (survivor.outcome->passed == Stage::viterbi) run_forward(survivor, workspace.scores);
+  }
+  return outcomes;
+}
 
+void Stages::run_viterbi(std::span<const Survivor> survivors, SearchWorkspace& workspace) const {
+  std::vector<const Survivor*> waiting;
+  std::vector<Residues> targets;
+  for (const Survivor& survivor : survivors) {
+    if (survivor.outcome->passed != Stage::bias) continue;
+    waiting.push_back(&survivor);
+    targets.push_back(survivor.target);
+  }
+  if (waiting.empty()) return;
+  std::vector<double> nats(targets.size());
+  filters().viterbi_nats(targets, nats, workspace.filters);
+  for (std::size_t n = 0; n < waiting.size(); ++n) {
+    if (nats[n] - waiting[n]->null_nats >= viterbi_passes_) {
+      waiting[n]->outcome->passed = Stage::viterbi;
+    }
+  }
+}
+
+void Stages::run_forward(const Survivor& survivor, Workspace& workspace) const {
+  const Residues target = survivor.target;
   const DomainFinder& finder = late().finder;
-  const auto passes_forward = [&](double log_odds) {
-    return tail_log_p((log_odds - null) / std::numbers::ln2, late().tail) <=
+  const auto passes = [&](double log_odds) {
+    return tail_log_p((log_odds - survivor.null_nats) / std::numbers::ln2, late().tail) <=
            std::log(options_.filters.forward);
   };
   // The posteriors come with Forward's score, so a target that is all but sure to pass skips this.
-  if (msv - null < msv_is_clear_) {
-    const double bits = score(finder.multi_hit(), target, workspace.scores).bits;
-    if (!passes_forward(bits * std::numbers::ln2 + null_nats(target.size()))) {
-      return {Stage::viterbi};
-    }
+  if (survivor.msv_nats < msv_is_clear_) {
+    const double bits = score(finder.multi_hit(), target, workspace).bits;
+    if (!passes(bits * std::numbers::ln2 + null_nats(target.size()))) return;
   }
-  const HitPosteriors posteriors = hit_posteriors(finder.multi_hit(), target, workspace.scores);
-  if (!passes_forward(posteriors.log_odds)) return {Stage::viterbi};
+  const HitPosteriors posteriors = hit_posteriors(finder.multi_hit(), target, workspace);
+  if (!passes(posteriors.log_odds)) return;
+  survivor.outcome->passed = Stage::forward;
 
-  const Domains domains = finder.find(target, posteriors, workspace.scores, options_.seed);
-  if (domains.domains.empty()) return {Stage::forward};
-  return {Stage::forward, hit_of(target, domains)};
+  const Domains domains = finder.find(target, posteriors, workspace, options_.seed);
+  if (!domains.domains.empty()) survivor.outcome->hit = hit_of(target, domains);
 }
 
 Hit Stages::hit_of(Residues target, const Domains& domains) const {

@@ -3,6 +3,8 @@
 
 #include <memory>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "stripehmm/calibrate.hpp"
 #include "stripehmm/filters.hpp"
@@ -33,8 +35,9 @@ class Stages {
     std::optional<Hit> hit;  ///< With no target and no index.
   };
 
-  /// `msv_nats` is given if SSV has settled it.
-  Outcome run(Residues target, std::optional<double> msv_nats, SearchWorkspace& workspace) const;
+  /// The outcome of each of this profile's candidates among `sequences`.
+  std::vector<Outcome> run(std::span<const SsvCandidate> candidates,
+                           std::span<const Residues> sequences, SearchWorkspace& workspace) const;
 
  private:
   struct Late {
@@ -44,6 +47,16 @@ class Stages {
     ForwardTail tail;
     std::string consensus;
   };
+
+  // A candidate that has passed the bias filter.
+  struct Survivor {
+    Outcome* outcome;
+    Residues target;
+    double null_nats, msv_nats;  // The second is over the first.
+  };
+
+  void run_viterbi(std::span<const Survivor> survivors, SearchWorkspace& workspace) const;
+  void run_forward(const Survivor& survivor, Workspace& workspace) const;
 
   const Filters& filters() const;
   const Late& late() const;

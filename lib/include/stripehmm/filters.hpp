@@ -51,6 +51,10 @@ class STRIPEHMM_API Filters {
   /// The best path, in 16 bits. O(M L) time.
   double viterbi_nats(Residues residues, FilterWorkspace& workspace) const;
 
+  /// The same for each of several sequences, and faster. Throws Error if the sizes differ.
+  void viterbi_nats(std::span<const Residues> sequences, std::span<double> nats,
+                    FilterWorkspace& workspace) const;
+
   /// The bias filter: a null score that allows for stretches of the profile's own composition. It
   /// takes the place of `null_nats`. O(L) time.
   double biased_null_nats(Residues residues) const;

@@ -4,6 +4,7 @@
 
 #include "align/layout.hpp"
 #include "align/stockholm.hpp"
+#include "align/symbols.hpp"
 #include "io/text.hpp"
 #include "stripehmm/alignment.hpp"
 #include "stripehmm/error.hpp"
@@ -12,15 +13,11 @@ namespace stripehmm {
 namespace {
 
 using align::Layout;
+using align::lower_case;
+using align::posterior_symbol;
 using align::TextRow;
 
 constexpr std::size_t fasta_line_width = 60;
-
-char posterior_symbol(double posterior) {
-  return "0123456789*"[std::clamp(static_cast<int>((posterior + 0.05) * 10), 0, 10)];
-}
-
-char lower_case(char letter) { return letter == '*' ? letter : static_cast<char>(letter | 0x20); }
 
 void require_fit(const AlignedRow& row, std::size_t length) {
   const auto count = [&](char step) {

@@ -92,25 +92,43 @@ void HitOutputs::open(const std::vector<std::string>& inputs, std::string querie
   }
 }
 
-void HitOutputs::write(const QueryResult& result, const SearchSettings& settings) {
-  if (auto& file = outputs_[report].file) {
-    if (!started_) file->write(banner());
-    file->write(format_report(result, job_, settings, options_));
-  }
-  if (auto& file = outputs_[pfam].file) file->write(format_pfam_tables(result));
-  if (auto& file = outputs_[alignment].file) file->write(format_hit_alignment(result));
-  write_tables(result);
+void HitOutputs::write(std::span<const QueryResult> results, const SearchSettings& settings,
+                       std::size_t threads) {
+  if (results.empty()) return;
+  const QueryResult* const first = started_ ? nullptr : &results.front();
   started_ = true;
+  for (const Kind kind : {report, targets, domains, pfam, tsv, alignment}) {
+    std::optional<OutputFile>& file = outputs_[kind].file;
+    if (!file) continue;
+    format_in_order(
+        results, threads,
+        [&](const QueryResult& result) { return text(kind, result, settings, &result == first); },
+        [&](std::string_view piece) { file->write(piece); });
+  }
 }
 
-void HitOutputs::write_tables(const QueryResult& result) {
-  if (auto& file = outputs_[targets].file) file->write(format_target_table(result, !started_));
-  if (auto& file = outputs_[domains].file) file->write(format_domain_table(result, !started_));
-  if (auto& file = outputs_[tsv].file) file->write(format_tsv(result, job_, !started_));
+std::string HitOutputs::text(Kind kind, const QueryResult& result, const SearchSettings& settings,
+                             bool captions) const {
+  switch (kind) {
+    case report:
+      return (captions ? banner() : "") + format_report(result, job_, settings, options_);
+    case targets:
+      return format_target_table(result, captions);
+    case domains:
+      return format_domain_table(result, captions);
+    case pfam:
+      return format_pfam_tables(result);
+    case tsv:
+      return format_tsv(result, job_, captions);
+    default:
+      return format_hit_alignment(result);
+  }
 }
 
 void HitOutputs::commit() {
-  if (!started_) write_tables({});
+  for (const Kind kind : {targets, domains, tsv}) {
+    if (auto& file = outputs_[kind].file; file && !started_) file->write(text(kind, {}, {}, true));
+  }
   if (auto& file = outputs_[report].file) file->write((started_ ? "" : banner()) + "[ok]\n");
   for (const Kind kind : {targets, domains, pfam}) {
     if (auto& file = outputs_[kind].file) file->write(trailer());

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,7 +25,8 @@ class HitOutputs {
   /// Opens the files, which must not be `inputs`. `queries` and `targets` are what to call them.
   void open(const std::vector<std::string>& inputs, std::string queries, std::string targets);
 
-  void write(const QueryResult& result, const SearchSettings& settings);
+  void write(std::span<const QueryResult> results, const SearchSettings& settings,
+             std::size_t threads);
 
   void commit();
 
@@ -35,7 +37,8 @@ class HitOutputs {
     std::optional<OutputFile> file;
   };
 
-  void write_tables(const QueryResult& result);
+  std::string text(Kind kind, const QueryResult& result, const SearchSettings& settings,
+                   bool captions) const;
   std::string banner() const;
   std::string trailer() const;
 

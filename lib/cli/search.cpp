@@ -6,6 +6,7 @@
 #include <set>
 
 #include "commands.hpp"
+#include "common.hpp"
 #include "hit_outputs.hpp"
 #include "search_options.hpp"
 #include "stripehmm/error.hpp"
@@ -29,13 +30,13 @@ class ShardOrHits {
     shard_file_.emplace(*shard_path_, inputs);
   }
 
-  void write(Shard shard) {
+  void write(Shard shard, std::size_t threads) {
     if (shard_file_) {
       shard_file_->write(serialise(shard));
       return shard_file_->commit();
     }
     const SearchSettings settings = shard.settings;
-    for (const QueryResult& result : finish(std::move(shard))) hits_.write(result, settings);
+    hits_.write(finish(std::move(shard)), settings, threads);
     hits_.commit();
   }
 
@@ -78,8 +79,8 @@ int search_command(Arguments& arguments) {
   outputs.open({given.profiles, given.sequences}, given.profiles, given.sequences);
 
   const std::vector<Profile> profiles = read_profiles(given.profiles, given.options.threads);
-  outputs.write(
-      search_shard(profiles, SequenceFile{given.sequences, given.sequence_options}, given.options));
+  const SequenceFile database{given.sequences, given.sequence_options};
+  outputs.write(search_shard(profiles, database, given.options), given.options.threads);
   return 0;
 }
 
@@ -91,8 +92,16 @@ int scan_command(Arguments& arguments) {
   given.options.alignments = outputs.needs_alignments();
   outputs.open({given.profiles, given.sequences}, given.sequences, given.profiles);
 
+  constexpr std::size_t results_at_once = 4096;  // Enough for many threads to format.
+  std::vector<QueryResult> results;
   scan(Source(given.profiles), SequenceFile{given.sequences, given.sequence_options}, given.options,
-       [&](const QueryResult& result) { outputs.write(result, given.options); });
+       [&](QueryResult& result) {
+         results.push_back(std::move(result));
+         if (results.size() < results_at_once) return;
+         outputs.write(results, given.options, given.options.threads);
+         results.clear();
+       });
+  outputs.write(results, given.options, given.options.threads);
   outputs.commit();
   return 0;
 }
@@ -100,6 +109,8 @@ int scan_command(Arguments& arguments) {
 int merge_command(Arguments& arguments) {
   std::vector<std::string> paths;
   arguments.positional("SHARDS", paths, "From `stripehmm search --shard`, in the database's order");
+  std::size_t threads = 1;
+  add_threads(arguments, threads);
   ShardOrHits outputs(arguments);
   arguments.parse();
   outputs.open(paths, "-", fmt::format("{} shard{}", paths.size(), paths.size() > 1 ? "s" : ""));
@@ -123,7 +134,7 @@ int merge_command(Arguments& arguments) {
       throw Error(fmt::format("{} and {}: {}", paths.front(), path, mismatch.what()));
     }
   }
-  outputs.write(std::move(whole).value());
+  outputs.write(std::move(whole).value(), threads);
   return 0;
 }
 

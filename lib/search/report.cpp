@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "search/fields.hpp"
+#include "support/pipeline.hpp"
 
 namespace stripehmm {
 namespace {
@@ -191,6 +192,31 @@ std::string format_report(const QueryResult& result, Job job, const SearchSettin
   report.domains();
   report.statistics();
   return std::move(report.text);
+}
+
+void format_in_order(std::span<const QueryResult> results, std::size_t threads,
+                     const std::function<std::string(const QueryResult&)>& format,
+                     const std::function<void(std::string_view)>& write) {
+  constexpr std::size_t rows_in_job = 100;  // A few tenths of a millisecond.
+  using Results = std::span<const QueryResult>;
+  std::vector<Results> jobs;
+  for (std::size_t first = 0, end = 0; first < results.size(); first = end) {
+    for (std::size_t rows = 0; end < results.size() && rows < rows_in_job; ++end) {
+      rows += 1 + results[end].hits.size();
+    }
+    jobs.push_back(results.subspan(first, end - first));
+  }
+  if (jobs.empty()) return;
+  auto next = jobs.begin();
+  detail::run_in_order(
+      std::min(threads, jobs.size()),
+      [&] { return next == jobs.end() ? std::nullopt : std::optional(*next++); },
+      [&](Results job, std::size_t /*worker*/) {
+        std::string text;
+        for (const QueryResult& result : job) text += format(result);
+        return text;
+      },
+      write);
 }
 
 }  // namespace stripehmm

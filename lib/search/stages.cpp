@@ -3,15 +3,12 @@
 #include <cmath>
 #include <numbers>
 
+#include "align/symbols.hpp"
 #include "stripehmm/profile_writer.hpp"
 #include "stripehmm/statistics.hpp"
 
 namespace stripehmm::detail {
 namespace {
-
-char posterior_symbol(float p) {
-  return p >= 0.95 ? '*' : static_cast<char>('0' + static_cast<int>(10 * p + 0.5));
-}
 
 AlignmentText alignment_text(const Annotation& notes, const std::string& consensus,
                              const Model& model, const Domain& domain, Residues target) {
@@ -25,7 +22,8 @@ AlignmentText alignment_text(const Annotation& notes, const std::string& consens
     annotate(text.structure, notes.structure);
     annotate(text.reference, notes.reference);
     annotate(text.mask, notes.mask);
-    text.posterior += state == State::deletion ? '.' : posterior_symbol(domain.posteriors[n]);
+    text.posterior +=
+        state == State::deletion ? '.' : align::posterior_symbol(domain.posteriors[n]);
 
     const Code x = target[i - 1];
     const char letter = symbols(model.alphabet)[x];
@@ -36,8 +34,7 @@ AlignmentText alignment_text(const Annotation& notes, const std::string& consens
       text.sequence += letter;
     } else {
       text.agreement += ' ';
-      const char lower = letter == '*' ? letter : static_cast<char>(letter - 'A' + 'a');
-      text.sequence += state == State::insert ? lower : '-';
+      text.sequence += state == State::insert ? align::lower_case(letter) : '-';
     }
   }
   return text;

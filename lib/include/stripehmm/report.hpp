@@ -3,7 +3,10 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <span>
 #include <string>
+#include <string_view>
 
 #include "stripehmm/export.hpp"
 #include "stripehmm/hits.hpp"
@@ -38,5 +41,11 @@ STRIPEHMM_API std::string format_tsv(const QueryResult& result, Job job, bool ca
 /// The included domains of a search as one Stockholm alignment, or nothing if there are none.
 /// Throws Error if the search was not asked for alignments.
 STRIPEHMM_API std::string format_hit_alignment(const QueryResult& result);
+
+/// Calls `format` for each result, on several threads, and hands the texts to `write` in order, on
+/// one thread at a time. An exception from either ends the job.
+STRIPEHMM_API void format_in_order(std::span<const QueryResult> results, std::size_t threads,
+                                   const std::function<std::string(const QueryResult&)>& format,
+                                   const std::function<void(std::string_view)>& write);
 
 }  // namespace stripehmm

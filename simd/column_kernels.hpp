@@ -1,9 +1,15 @@
 // What baseline code and the column kernels pass to each other. lib/decode/columns.hpp has the
 // recurrence.
 //
-// Each lane has a sequence of its own, and each value an exponent of its own, so nothing underflows
-// however the emissions change during a sweep. A column is [i = 0..rows][2] of such vectors, which
-// take 16 V bytes a row.
+// Each lane has a sequence of its own. A column is [i = 0..rows][2] vectors, which take 16 V bytes
+// a row in either arithmetic. In the extended one each value has its own exponent, so nothing
+// underflows however the emissions change during a sweep.
+//
+// Plain doubles are twice as fast. They are for flanks of equal loops, where B and Backward's E are
+// the same 2^`plain_start` in every row, and for models whose direct entries and exits all weigh
+// 2^-100 or more. Whatever the emissions, every A and bM then has a floor of 2^-500, under which an
+// underflow is no more than a rounding. The caller refuses a whole that is near the least double,
+// or that has overflowed.
 #pragma once
 
 #include <cstddef>
@@ -14,6 +20,7 @@
 namespace stripehmm::simd {
 
 inline constexpr std::size_t max_lanes = 16;
+inline constexpr double plain_start = -400;
 
 /// A letter that a node cannot emit at present may have any coefficient. This is the largest given.
 inline constexpr double log2_largest_coefficient = 900;
@@ -42,7 +49,8 @@ struct ColumnWeights {
 };
 
 /// A block of simd/lookup.hpp with four numbers for each code: m and e of a match state's odds, and
-/// of an insert state's.
+/// of an insert state's. Where inserts are not scored, the third is the match odds as a plain
+/// float.
 struct alignas(64) ColumnOdds {
   float values[4 * lane_table_codes];
 };
@@ -53,8 +61,9 @@ struct ColumnSums {
   Wide deleted[max_lanes];  ///< Those through D_(k+1).
   /// Those through M_(k+1), before it emits, by the code that it emits, over 2^exponent.
   double matched[max_lanes][lane_table_codes];
-  /// The caller sets it to that of the paths that miss both nodes. The kernel raises it to that of
-  /// the largest term of the whole, under the present emissions.
+  /// The caller sets it to that of the paths that miss both nodes. The extended kernel raises it to
+  /// that of the largest term of the whole, under the present emissions, and the plain one sets its
+  /// own.
   float exponent[max_lanes];
 };
 
@@ -71,7 +80,11 @@ struct ColumnKernels {
                   const ColumnOdds& next_odds, void* column, void* backward, ColumnSums&);
 };
 
+struct ColumnArithmetics {
+  ColumnKernels plain, extended;
+};
+
 template <Isa>
-const ColumnKernels& column_kernels();
+const ColumnArithmetics& column_kernels();
 
 }  // namespace stripehmm::simd

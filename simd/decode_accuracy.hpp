@@ -37,12 +37,12 @@ class AccuracyRows {
         jb_(gate(forward.target.flanks.jb)),
         cc_(gate(forward.target.flanks.cc)) {
     if (done == 0) {
-      *state_ = {Floats(closed), 0, nb_, closed, closed};
+      *state_ = {Floats(closed), 0, nb_, closed, closed, closed};
       for (std::size_t q = 0; q < Q_; ++q) {
         row_[q] = {Floats(closed), Floats(closed)};
         usage_[q] = Floats(0);
       }
-      choices_[0] = {0, false, false, true};
+      choices_[0] = {false, false, true};
     }
     x_ = *state_;
   }
@@ -60,7 +60,7 @@ class AccuracyRows {
       return all_open ? accuracy : accuracy + gates[route * Q + q];
     };
 
-    const Floats b(x_.b), none(closed);
+    const Floats b(x_.b), last_e(x_.e), none(closed);
     Floats d = x_.first_deletions, e = none, tail = none;
     Floats to_match = none, open_exits = none;  // Of the next place. Place q = 0 waits for the end.
     const Floats first_posterior = posterior(0).m;
@@ -82,6 +82,7 @@ class AccuracyRows {
       Floats next_d = pass(open_md, q, last.m);
       offer(next_d, pass(open_dd, q, d), insert_bits, deletion_from_deletion);
       d = next_d;
+      mark(insert_bits, raw(last.m) == raw(last_e), match_ends);
 
       open_exits = gates[open_exit * Q + q];
       row[q] = {m, to_insert + p.i};
@@ -100,7 +101,7 @@ class AccuracyRows {
 
   struct State {
     Floats first_deletions;  // D of the current row at each lane's first place.
-    float n, b, j, c;
+    float n, b, e, j, c;
   };
   static_assert(sizeof(State) <= 4 * sizeof(Floats));
 
@@ -114,11 +115,17 @@ class AccuracyRows {
     return wrap((RawFloats)((RawInts)raw(p) & ~static_cast<std::int32_t>(choice_bits)));
   }
 
+  STRIPEHMM_INLINE static void mark(Floats& bits, RawInts where, Choice choice) {
+    const auto before = (RawInts)raw(bits);
+    const auto bit = static_cast<std::int32_t>(choice);
+    // Only AVX-512 has a masked OR.
+    bits = wrap((RawFloats)(this_isa == Isa::avx512 ? (where ? before | bit : before)
+                                                    : before | (where & bit)));
+  }
+
   /// Takes `option` where it is better than `best`, and sets `choice` there in `bits`.
   STRIPEHMM_INLINE static void offer(Floats& best, Floats option, Floats& bits, Choice choice) {
-    const auto plain_bits = (RawInts)raw(bits);
-    bits = wrap((RawFloats)(raw(option) > raw(best) ? plain_bits | static_cast<std::int32_t>(choice)
-                                                    : plain_bits));
+    mark(bits, raw(option) > raw(best), choice);
     best = larger(best, option);
   }
 
@@ -151,17 +158,10 @@ class AccuracyRows {
     x_.c = better(e + ec_, c_loop);
     x_.j = better(e + ej_, j_loop);
     x_.b = better(x_.n + nb_, x_.j + jb_);
-    FlankChoices choices{0, x_.c > closed && e + ec_ >= c_loop, x_.j > closed && e + ej_ >= j_loop,
-                         x_.n + nb_ >= x_.j + jb_};
-    if (choices.c_from_end || choices.j_from_end) {
-      const Floats* const ranks = gates_ + exit_rank * Q_;
-      Floats rank(0);
-      for (std::size_t q = 0; q < Q_; ++q) {
-        rank = larger(rank, xsimd::select(row_[q].m == Floats(e), ranks[q], Floats(0)));
-      }
-      choices.exit_rank = static_cast<std::uint32_t>(best_lane(rank));
-    }
-    choices_[i] = choices;
+    x_.e = e;
+    constexpr float least = -__FLT_MAX__;  // A closed route wins no tie.
+    choices_[i] = {e + ec_ >= better(c_loop, least), e + ej_ >= better(j_loop, least),
+                   x_.n + nb_ >= x_.j + jb_};
   }
 
   /// Only differences matter, and along a long target a float would soon lose them.
@@ -171,7 +171,12 @@ class AccuracyRows {
     const auto whole = static_cast<float>(static_cast<std::int32_t>(best));
     const Floats all(whole);
     for (std::size_t q = 0; q < Q_; ++q) row_[q] = {row_[q].m - all, row_[q].i - all};
-    x_ = {x_.first_deletions - all, x_.n - whole, x_.b - whole, x_.j - whole, x_.c - whole};
+    x_ = {x_.first_deletions - all,
+          x_.n - whole,
+          x_.b - whole,
+          x_.e - whole,
+          x_.j - whole,
+          x_.c - whole};
   }
 
   std::size_t Q_;

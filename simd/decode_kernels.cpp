@@ -30,7 +30,6 @@ struct PlainPosteriors {
 template <class S, bool scored_inserts>
 struct Kernels {
   using Rows = DecodeRows<S, scored_inserts>;
-  using Real = typename S::Real;
 
   static void start(const Pass& pass) { Rows::start(pass); }
 
@@ -62,7 +61,7 @@ struct Kernels {
   static void run(const Pass& pass, std::size_t done, std::size_t last, Keep keep, void* memory) {
     auto* const cells = static_cast<S*>(memory);
     if (keep == Keep::nothing) return run_keeping<Keep::nothing>(pass, done, last, cells);
-    if constexpr (!std::is_same_v<S, Extended<Floats>>) {
+    if constexpr (!std::is_same_v<S, Extended<Floats>> && !is_split<S>) {
       if (keep == Keep::last_row) return run_keeping<Keep::last_row>(pass, done, last, cells);
     }
     if constexpr (!std::is_same_v<S, Best<Doubles>>) {
@@ -77,8 +76,8 @@ struct Kernels {
     const auto& last = static_cast<const typename Rows::Record*>(pass.records)[pass.target.length];
     const double log2 = last.c.log2();
     if (S::scaled && !(__builtin_fabs(log2) < __builtin_inf())) return out_of_range;
-    return log2 + last.shift + log2_first_unit<S>(pass) + pass.tables.log2_exit_unit +
-           __builtin_log2(pass.target.flanks.ct);
+    return log2 + static_cast<double>(last.shift) + log2_first_unit<S>(pass) +
+           pass.tables.log2_exit_unit + __builtin_log2(pass.target.flanks.ct);
   }
 
   // A short row waits for its own sums across the lanes, and the other pass fills that time.
@@ -115,7 +114,7 @@ struct Kernels {
       } else {
         run(pair.forward, i - 1, i, Keep::nothing, nullptr);
       }
-      const S factor = as<Real>(meeting.factor(i, i));
+      const S factor = to_cell<S>(meeting.factor(i, i));
       const auto* const after = reinterpret_cast<const Stored<S>*>(cells);
       const auto posterior = [&](std::size_t q) __attribute__((always_inline)) {
         const Posterior p{plain(row[q].m * factor * after[q].m),
@@ -141,18 +140,17 @@ struct Kernels {
     consume_posteriors(pair, block, AccuracyRows<false>(*accuracy, forward, block.first - 1));
   }
 
-  /// Adds the share of the paths from `before` to `after`. A scaled sum takes its weight later,
-  /// once.
-  STRIPEHMM_INLINE static void count(Floats& sum, S before, S after) {
+  /// Adds the share of the paths from `before` through a transition to `after`, and returns it. A
+  /// scaled sum takes its weight later, once.
+  template <Field field>
+  STRIPEHMM_INLINE static Floats count(Floats& sum, S before, const S* weights, S after) {
+    const Floats share = plain((S::scaled ? before : before * weights[field]) * after);
     if constexpr (S::scaled) {
       sum = fused(before.value, after.value, sum);
     } else {
-      sum += plain(before * after);
+      sum += share;
     }
-  }
-  template <Field field>
-  STRIPEHMM_INLINE static void count(Floats& sum, S before, const S* weights, S after) {
-    count(sum, S::scaled ? before : before * weights[field], after);
+    return share;
   }
 
   static void counts(Pair& pair, const Block& block, float* memory) {
@@ -164,8 +162,8 @@ struct Kernels {
     auto* const sums = reinterpret_cast<Floats*>(memory);
     const std::byte* cells = block.cells;
     for (std::size_t i = block.first; i <= block.last; ++i, cells += block.row_bytes) {
-      const S factor = as<Real>(meeting.factor(i - 1, i - 1)), b = rows.begin();
-      const S to_end = as<Real>(meeting.backward(i).b * meeting.factor(i - 1, i));
+      const S factor = to_cell<S>(meeting.factor(i - 1, i - 1)), b = rows.begin();
+      const S to_end = to_cell<S>(meeting.backward(i).b * meeting.factor(i - 1, i));
       const auto* const after = reinterpret_cast<const S*>(cells);
       Floats* const emitted = sums + (sum_count + 2 * rows.code(i)) * Q;
       rows.step(
@@ -176,16 +174,16 @@ struct Kernels {
             const Stored<S> last = row[q];
             const S* const w = nodes + Node<S>::fields * q;
             Floats* const sum = sums + sum_count * q;
-            count<mm>(sum[sum_mm], last.m, w, m);
+            const Floats matched = count<mm>(sum[sum_mm], last.m, w, m) +
+                                   count<im>(sum[sum_im], last.i, w, m) +
+                                   count<dm>(sum[sum_dm], cell.last_deletion, w, m) +
+                                   count<entry>(sum[first_match], b, w, m);
             count<md>(sum[sum_md], last.m, w, d);
-            count<im>(sum[sum_im], last.i, w, m);
             count<ii>(sum[sum_ii], last.i, w, ins);
-            count<dm>(sum[sum_dm], cell.last_deletion, w, m);
             count<dd>(sum[sum_dd], cell.last_deletion, w, d);
-            count<entry>(sum[first_match], b, w, m);
             count<exit>(sum[last_match], cell.match, w, to_end);
-            count(emitted[2 * q], cell.to_match, m);
-            count(emitted[2 * q + 1], cell.to_insert, ins);
+            emitted[2 * q] += S::scaled ? plain(cell.to_match * m) : matched;
+            emitted[2 * q + 1] += plain(cell.to_insert * ins);
           });
       meeting.residue(i);
     }
@@ -221,6 +219,7 @@ constexpr DecodeKernels kernels = {
         {Kernels<Extended<Floats>, false>::table(), Kernels<Extended<Floats>, true>::table()},
         {Kernels<Log<Doubles>, false>::table(), Kernels<Log<Doubles>, true>::table()},
         {Kernels<Best<Doubles>, false>::table(), Kernels<Best<Doubles>, true>::table()},
+        {Kernels<SplitLog<Floats>, false>::table()},
     },
     move_sums,
 };

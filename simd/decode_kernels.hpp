@@ -19,7 +19,7 @@ namespace stripehmm::simd {
 template <class Number>
 struct RowRecord {
   Number n, b, e, j, c;
-  double shift;
+  std::int64_t shift;
 };
 
 /// Scaled rows start with this B. simd/decode_rows.hpp has the reasons.
@@ -60,8 +60,7 @@ struct Block {
 };
 
 /// Optimal accuracy's weights at a node: 0 for a route that is open, and -inf for one that is not.
-/// `open_entry` and `open_exit` belong to M_(k+1). `exit_rank` is M_k's place among tied exits,
-/// from 1, or 0 if it has no exit.
+/// `open_entry` and `open_exit` belong to M_(k+1).
 enum Gate : std::size_t {
   open_mm,
   open_mi,
@@ -72,7 +71,6 @@ enum Gate : std::size_t {
   open_dd,
   open_entry,
   open_exit,
-  exit_rank,
   gate_count
 };
 
@@ -85,12 +83,13 @@ enum Choice : std::uint32_t {
   // In the insert posterior, for I_k in row i and D_(k+1) in row i - 1.
   insert_from_insert = 1,
   deletion_from_deletion = 2,
+  // There too: M_k in row i - 1 is as good as that row's E.
+  match_ends = 4,
   choice_bits = 7,
 };
 
 /// Optimal accuracy's choices outside the core, in one row.
 struct FlankChoices {
-  std::uint32_t exit_rank;  ///< Of the match state that E came from, if C or J came from E.
   bool c_from_end, j_from_end, b_from_n;
 };
 
@@ -98,7 +97,8 @@ struct Accuracy {
   const float*
       gates;  ///< [Gate][q][z], then [z] for each lane's delete run: from its first M, and through.
   bool all_open;  ///< Only the exits need their gates.
-  /// [4 + 3 Q] vectors. They end with the match posteriors summed over the rows, [q][z].
+  /// [4 + 3 Q] vectors. After the first four come the last row, [q][M, I][z], and the match
+  /// posteriors summed over the rows, [q][z].
   float* state;
   FlankChoices* choices;  ///< [0..L]
 };
@@ -142,7 +142,7 @@ struct PassKernels {
 };
 
 struct DecodeKernels {
-  /// By arithmetic, and by whether inserts are scored. Scaled doubles have none.
+  /// By arithmetic, and by whether inserts are scored. Some are null.
   PassKernels of[arithmetic_count][2];
   /// Adds `weight` times `vectors` vectors of `sums` to `totals`, and clears them.
   void (*move_sums)(float* sums, double* totals, std::size_t vectors, double weight);

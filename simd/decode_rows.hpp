@@ -31,7 +31,12 @@ STRIPEHMM_INLINE Floats plain(Extended<Floats> x) {
   return xsimd::select(x.e < Floats(-100), Floats(0), scaled_down(x.m, x.e));
 }
 STRIPEHMM_INLINE double plain(Extended<double> x) { return x.e < -100 ? 0 : scaled_down(x.m, x.e); }
-STRIPEHMM_INLINE Floats plain(Log<Doubles> x) { return xsimd::exp2(narrow(x.value)); }
+STRIPEHMM_INLINE Floats plain(Log<Floats> x) {
+  const Floats power = exp2_below_one(larger(x.value, Floats(-100)));
+  return xsimd::select(x.value < Floats(-100), Floats(0), power);
+}
+STRIPEHMM_INLINE Floats plain(Log<Doubles> x) { return plain(Log<Floats>{narrow(x.value)}); }
+STRIPEHMM_INLINE Floats plain(SplitLog<Floats> x) { return plain(Log<Floats>{x.high + x.rest}); }
 STRIPEHMM_INLINE double plain(Log<double> x) {
   return x.value < -126 ? 0 : __builtin_exp2(x.value);
 }
@@ -53,7 +58,7 @@ class DecodeRows {
   }
 
   STRIPEHMM_INLINE const Stored<S>* row() const { return rows_.row(); }
-  STRIPEHMM_INLINE S begin() const { return as<typename S::Real>(rows_.specials.b); }
+  STRIPEHMM_INLINE S begin() const { return to_cell<S>(rows_.specials.b); }
 
   STRIPEHMM_INLINE Code code(std::size_t p) const {
     const Target& target = pass_->target;
@@ -68,7 +73,7 @@ class DecodeRows {
       if (__builtin_expect(x.e.value > pass_->ceiling, false)) {
         const double bits = smaller(exponent(x.e.value / pass_->ceiling) + 24, 120.0);
         rows_.multiply(Scalar{power_of_two(-bits)});
-        shift_ += bits;
+        shift_ += static_cast<std::int64_t>(bits);
       }
       rows_.raise_begin(pass_->tables.range.least_floor);
     }
@@ -89,7 +94,7 @@ class DecodeRows {
   }
 
   alignas(64) const Pass* pass_;
-  double shift_ = 0;
+  std::int64_t shift_ = 0;
   StripedRows<S, scored_inserts> rows_;
 };
 
@@ -108,9 +113,12 @@ class Factor {
         fraction_(log2 - whole_),
         mantissa_(__builtin_exp2(fraction_)) {}
 
-  STRIPEHMM_INLINE F at(double shifts) const {
+  STRIPEHMM_INLINE F at([[maybe_unused]] std::int64_t shifts) const {
     if constexpr (F::scaled) {
-      return {mantissa_ * power_of_two(smaller(larger(whole_ + shifts, -1000.0), 1000.0))};
+      std::int64_t n = static_cast<std::int64_t>(whole_) + shifts;
+      n = n < -1000 ? -1000 : n;
+      n = n > 1000 ? 1000 : n;
+      return {__builtin_bit_cast(double, __builtin_bit_cast(std::int64_t, mantissa_) + (n << 52))};
     } else if constexpr (std::is_same_v<F, Extended<double>>) {
       return {mantissa_, whole_};
     } else {
@@ -144,7 +152,7 @@ class Meeting {
   /// The posteriors of residue i, once Forward has read it.
   STRIPEHMM_INLINE ResiduePosterior residue(std::size_t i) {
     const Record &f0 = forward_[i - 1], &f1 = forward_[i], &b0 = backward(i - 1), &b1 = backward(i);
-    const double shifts0 = f0.shift + b0.shift, shifts1 = f1.shift + b1.shift;
+    const std::int64_t shifts0 = f0.shift + b0.shift, shifts1 = f1.shift + b1.shift;
     const Scalar entering = b0.e * by_backward_.at(shifts0),
                  leaving = b1.b * by_forward_.at(shifts1);
     const Scalar in_c = b0.n * ct_ * by_forward_.at(shifts0),

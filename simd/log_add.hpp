@@ -8,20 +8,28 @@
 
 namespace stripehmm::simd::STRIPEHMM_ISA {
 
+template <class R>
+STRIPEHMM_INLINE R line(R x, float slope, float base) {
+  return fused(x, R(slope), R(base));
+}
+
+// These two are minimax polynomials, for 2^f on [-1/2, 1/2] and log2(1 + y) / y on [0, 1], by
+// Estrin's scheme: the delete chain waits for the result.
+
+/// 2^x in floats, for x from -100 to under 1/2.
+template <class R>
+STRIPEHMM_INLINE R exp2_below_one(R x) {
+  const R n = whole(x), f = x - n, f2 = f * f;
+  const R upper =
+      fused(line(f, 0.00132764718F, 0.00967554133F), f2, line(f, 0.0555071327F, 0.240221197F));
+  return scaled_down(fused(upper, f2, line(f, 0.693146967F, 1.00000007F)), n);
+}
+
 /// log2(1 + 2^-|d|), to 5e-7 of its value or 2^-60, whichever is more.
 template <class R>
 requires std::is_same_v < Lane<R>,
 float > STRIPEHMM_INLINE R log_add_term(R d) {
-  const auto line = [](R x, float slope, float base) { return fused(x, R(slope), R(base)); };
-  const R x = larger(minus_magnitude(d), R(-64));
-  const R n = whole(x);
-
-  // Minimax polynomials for 2^f on [-1/2, 1/2] and log2(1 + y) / y on [0, 1], by Estrin's scheme:
-  // the delete chain waits for this result.
-  const R f = x - n, f2 = f * f;
-  const R upper =
-      fused(line(f, 0.00132764718F, 0.00967554133F), f2, line(f, 0.0555071327F, 0.240221197F));
-  const R y = scaled_down(fused(upper, f2, line(f, 0.693146967F, 1.00000007F)), n);
+  const R y = exp2_below_one(larger(minus_magnitude(d), R(-64)));
   const R y2 = y * y;
   const R high =
       fused(line(y, -0.0123194674F, 0.0636078707F), y2, line(y, -0.155351842F, 0.256009697F));

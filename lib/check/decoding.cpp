@@ -10,6 +10,7 @@
 #include "check/modes.hpp"
 #include "decode/reference.hpp"
 #include "decode/striped.hpp"
+#include "score/attempt.hpp"
 #include "stripehmm/coefficients.hpp"
 
 namespace stripehmm::detail {
@@ -107,14 +108,12 @@ class Trial {
   template <class Compare>
   void on_each_isa(std::string_view kind, Arithmetic arithmetic, const decode::Target& target,
                    std::size_t n, Compare compare) {
-    constexpr std::array names = {"float", "double", "extended", "log", "log"};
     for (const PreparedProfile& profile : profiles_) {
       const decode::Job job{profile.tables().extension<decode::Tables>(), target, arithmetic,
                             buffers_, n % 2 == 0 ? DecodeOptions().matrix_bytes : 0};
       Worst worst;
       if (!compare(job, worst)) continue;
-      add(fmt::format("{}/{}", kind, names.at(static_cast<std::size_t>(arithmetic))), profile, n,
-          worst);
+      add(fmt::format("{}/{}", kind, kernel_name(arithmetic, Layout::striped)), profile, n, worst);
     }
   }
 
@@ -160,7 +159,7 @@ class Trial {
       return true;
     };
     for (const auto arithmetic :
-         {Arithmetic::scaled_float, Arithmetic::extended, Arithmetic::log}) {
+         {Arithmetic::scaled_float, Arithmetic::extended, Arithmetic::split_log, Arithmetic::log}) {
       on_each_isa("hits", arithmetic, target, n, hits);
       on_each_isa("posteriors", arithmetic, target, n, cells);
       on_each_isa("accuracy", arithmetic, target, n, accuracy);
@@ -232,7 +231,7 @@ class Trial {
       }
     }
     for (std::size_t s = 0; s < sweeps.size(); ++s)
-      add("coefficients/extended", profiles_[s], n, worst[s]);
+      add("coefficients/auto", profiles_[s], n, worst[s]);
   }
 
   void add(const std::string& kernel, const PreparedProfile& profile, std::size_t n, Worst worst) {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <numeric>
 
 #include "decode/lane_columns.hpp"
 #include "decode/logs.hpp"
@@ -127,6 +126,7 @@ class NodeSweep::Columns {
 
   void move_on(std::span<const double> previous) {
     if (++k_ > model_.length()) return;
+    if (tables_) tables_->add_node(previous);
     // Each thread takes the same groups at every node, for the sake of its cache.
     const auto work = [&](std::size_t part, std::size_t) {
       std::array<NodeTerms, simd::max_lanes> terms;
@@ -144,15 +144,13 @@ class NodeSweep::Columns {
   }
 
   void publish(std::size_t n, const NodeTerms& terms) {
-    const auto odds = model_.match[k_];
-    const double whole =
-        std::transform_reduce(odds.begin(), odds.end(), terms.by_code.begin(), terms.constant);
+    const double whole = terms.whole;
     const double scale = whole > 0 && terms.log_unit > log_zero ? 1 / whole : 0;
     coefficients_.log_scale[n] = terms.log_unit + std::log(whole) + log_background_[n];
     coefficients_.constant[n] = terms.constant * scale;
     const auto letters = coefficients_.letters[n];
     for (std::size_t a = 0; a < K_; ++a) letters[a] = terms.by_code[a] * scale * per_unit_[a];
-    for (std::size_t x = K_; x < odds.size(); ++x) {
+    for (std::size_t x = K_; x < unit_.size(); ++x) {
       if (terms.by_code[x] == 0) continue;
       for_each_letter(x, [&](std::size_t a) { letters[a] += terms.by_code[x] * scale / unit_[x]; });
     }

@@ -22,6 +22,7 @@ namespace stripehmm::decode {
 struct NodeTerms {
   double log_unit = 0;
   double constant = 0;
+  double whole = 0;  ///< The bracket, under the node's present odds.
   std::array<double, code_count(Alphabet::amino)> by_code{};
 };
 

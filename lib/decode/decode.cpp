@@ -21,10 +21,15 @@ using namespace decode;
 using decode::reference::Matrices;
 using simd::Arithmetic;
 
-constexpr std::array decoding_rungs = {Arithmetic::scaled_float, Arithmetic::extended,
-                                       Arithmetic::log};
-constexpr std::array sampling_rungs = {Arithmetic::scaled_float, Arithmetic::log};
-constexpr std::array viterbi_rungs = {Arithmetic::best};
+/// The arithmetics to try, by Kernel::automatic and by Kernel::log.
+struct Rungs {
+  std::initializer_list<Arithmetic> automatic, log;
+};
+
+const Rungs decoding_rungs{{Arithmetic::scaled_float, Arithmetic::extended, Arithmetic::log},
+                           {Arithmetic::split_log, Arithmetic::log}};
+const Rungs sampling_rungs{{Arithmetic::scaled_float, Arithmetic::log}, {Arithmetic::log}};
+const Rungs viterbi_rungs{{Arithmetic::best}, {Arithmetic::best}};
 
 const Tables& tables_of(const PreparedProfile& profile) {
   return profile.tables().extension<Tables>();
@@ -47,15 +52,14 @@ Target make_target(const Tables& tables, Residues residues, const DecodeOptions&
 /// Returns `by_reference(target)`, or the first answer of `attempt(job)`.
 template <class ByReference, class Attempt>
 auto climb(const PreparedProfile& profile, Residues residues, Workspace& workspace,
-           const DecodeOptions& options, std::span<const Arithmetic> rungs,
-           ByReference by_reference, Attempt attempt)
-    -> std::invoke_result_t<ByReference, const Target&> {
+           const DecodeOptions& options, const Rungs& rungs, ByReference by_reference,
+           Attempt attempt) -> std::invoke_result_t<ByReference, const Target&> {
   const Tables& tables = tables_of(profile);
   const Target target = make_target(tables, residues, options);
   if (options.kernel == Kernel::reference || target.length() == 0) return by_reference(target);
 
   detail::Scratch& scratch = workspace.scratch();
-  for (const Arithmetic arithmetic : options.kernel == Kernel::log ? rungs.last(1) : rungs) {
+  for (const Arithmetic arithmetic : options.kernel == Kernel::log ? rungs.log : rungs.automatic) {
     const Job job{tables, target, arithmetic, scratch.extension<Buffers>(), options.matrix_bytes};
     if (!job.can_run(arithmetic == Arithmetic::best ? Algorithm::viterbi : Algorithm::forward)) {
       continue;

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "decode/logs.hpp"
 #include "score/float_mode.hpp"
@@ -34,18 +35,31 @@ Wide from_log(double nats) {
 struct Sum {
   double m = 0, e = simd::log_zero;
 
-  /// In units of 2^exponent, which is at least e.
+  static Sum of(Wide x) { return {x.e < simd::least_possible_log ? 0 : x.m, x.e}; }
+
+  /// In units of 2^exponent.
   double over(double exponent) const {
-    const auto biased = static_cast<std::int64_t>(std::max(e - exponent + 1023, 0.0));
-    return e < simd::least_possible_log ? 0 : m * std::bit_cast<double>(biased << 52);
+    const auto biased = static_cast<std::int64_t>(std::clamp(e - exponent + 1023, 0.0, 2046.0));
+    return m * std::bit_cast<double>(biased << 52);
   }
 
-  Sum operator+(Sum other) const {
-    const double top = std::max(e, other.e);
-    return {over(top) + other.over(top), top};
+  Sum operator+(Wide term) const {
+    const double top = std::max<double>(e, term.e);
+    return {over(top) + of(term).over(top), top};
   }
-  Sum operator+(Wide term) const { return *this + Sum{term.m, term.e}; }
 };
+
+/// See simd/column_kernels.hpp.
+bool suits_plain_doubles(const Model& model) {
+  constexpr double least = -100 * std::numbers::ln2;
+  const std::size_t M = model.length();
+  for (std::size_t k = 1; k <= M; ++k) {
+    const double entry = k == 1 ? log_add(model.log_entry[1], std::log(model.transitions[0].mm))
+                                : model.log_entry[k];
+    if (entry < least || (k < M && model.log_exit[k] < least)) return false;
+  }
+  return !model.fixed_flanks && model.insert.empty();
+}
 
 class LaneColumns : public ColumnGroup {
  public:
@@ -58,35 +72,48 @@ class LaneColumns : public ColumnGroup {
     set_lanes(scored);
   }
 
-  void move_to(std::size_t k, std::span<const double> previous,
-               std::span<NodeTerms> terms) override {
-    const simd::ColumnOdds odds = tables_.odds(previous, k - 1);
-    simd::ColumnSums sums;
-    {
-      const detail::KernelFloatMode mode;
-      if (k == 1) {
-        begin();
-      } else if ((k - 1) % block_ == 0) {
-        fill_block(k - 1);
-      }
-      for (std::size_t z = 0; z < max_lanes; ++z) {
-        sums.exponent[z] =
-            z < terms.size() ? static_cast<float>(std::max(earlier_[z].e, later_[k][z].e)) : zero.e;
-      }
-      tables_.kernels.forward(lanes_, tables_.weights[k - 1], odds, tables_.backward_odds[k - 1],
-                              column(0), backward(k), sums);
+  void move_to(std::size_t k, std::span<const double>, std::span<NodeTerms> terms) override {
+    const detail::KernelFloatMode mode;
+    if (kernels_ == &tables_.kernels.plain) {
+      if (tables_.plain_is_safe && step(k, terms)) return;
+      kernels_ = &tables_.kernels.extended;
+      for (std::size_t earlier = 1; earlier < k; ++earlier) step(earlier, terms);
     }
-    for (std::size_t z = 0; z < terms.size(); ++z) {
-      earlier_[z] = earlier_[z] + sums.left[z];
-      const Sum constant = earlier_[z] + later_[k][z] + sums.deleted[z];
-      const double top = sums.exponent[z];
-      terms[z].log_unit = top * std::numbers::ln2 + log_flanks_[z];
-      terms[z].constant = constant.over(top);
-      std::copy_n(sums.matched[z], terms[z].by_code.size(), terms[z].by_code.begin());
-    }
+    step(k, terms);
   }
 
  private:
+  /// Returns whether every whole is well within the range of a double.
+  bool step(std::size_t k, std::span<NodeTerms> terms) {
+    if (k == 1) {
+      begin();
+    } else if ((k - 1) % block_ == 0) {
+      fill_block(k - 1);
+    }
+    simd::ColumnSums sums;
+    for (std::size_t z = 0; z < max_lanes; ++z) {
+      sums.exponent[z] =
+          z < terms.size() ? static_cast<float>(std::max(earlier_[z].e, later_[k][z].e)) : zero.e;
+    }
+    kernels_->forward(lanes_, tables_.weights[k - 1], tables_.forward_odds[k - 1],
+                      tables_.backward_odds[k - 1], column(0), backward(k), sums);
+
+    const auto odds = tables_.model.match[k];
+    bool in_range = true;
+    for (std::size_t z = 0; z < terms.size(); ++z) {
+      NodeTerms& lane = terms[z];
+      earlier_[z] = earlier_[z] + sums.left[z];
+      const double top = sums.exponent[z];
+      lane.log_unit = top * std::numbers::ln2 + log_flanks_[z];
+      lane.constant =
+          earlier_[z].over(top) + later_[k][z].over(top) + Sum::of(sums.deleted[z]).over(top);
+      std::copy_n(sums.matched[z], lane.by_code.size(), lane.by_code.begin());
+      lane.whole = std::transform_reduce(odds.begin(), odds.end(), sums.matched[z], lane.constant);
+      in_range &= lane.whole > 0x1p-900 && lane.whole < 0x1p900;
+    }
+    return in_range;
+  }
+
   void set_lanes(std::span<const Residues> scored) {
     const std::size_t V = tables_.V;
     for (const Residues x : scored) lanes_.rows = std::max(lanes_.rows, x.size());
@@ -116,30 +143,31 @@ class LaneColumns : public ColumnGroup {
   }
 
   void begin() {
+    earlier_ = {};
     std::byte* next = nullptr;
     for (std::size_t k = M_; k >= 1; --k) {
       // A column that is not kept goes where Forward's will be, and stays in the cache.
       std::byte* const out = k <= block_ || (k - 1) % block_ == 0 ? backward(k) : column(0);
       Wide entering[max_lanes];
-      tables_.kernels.backward(lanes_, tables_.weights[k], tables_.backward_odds[k], next, out,
-                               entering);
+      kernels_->backward(lanes_, tables_.weights[k], tables_.backward_odds[k], next, out, entering);
       for (std::size_t z = 0; z < later_.columns() && k < M_; ++z) {
         later_[k][z] = later_[k + 1][z] + entering[z];
       }
       next = out;
     }
-    tables_.kernels.start(lanes_, column(0));
+    kernels_->start(lanes_, column(0));
   }
 
   /// Columns `before` + 2 and on. The block's first is a checkpoint.
   void fill_block(std::size_t before) {
     for (std::size_t k = std::min(before + block_, M_); k > before + 1; --k) {
-      tables_.kernels.backward(lanes_, tables_.weights[k], tables_.backward_odds[k],
-                               backward(k + 1), backward(k), nullptr);
+      kernels_->backward(lanes_, tables_.weights[k], tables_.backward_odds[k], backward(k + 1),
+                         backward(k), nullptr);
     }
   }
 
   const ColumnTables& tables_;
+  const simd::ColumnKernels* kernels_ = &tables_.kernels.plain;
   std::size_t M_, block_;
   ColumnMemory memory_;
   simd::Lanes lanes_{};
@@ -155,7 +183,8 @@ ColumnTables::ColumnTables(const detail::Prepared& prepared, const Model& swept)
     : model(swept),
       kernels(*simd::dispatch(prepared.isa, []<Isa I>() { return &simd::column_kernels<I>(); })),
       V(prepared.kernels.lanes),
-      lookup_block(prepared.kernels.lookup_block) {
+      lookup_block(prepared.kernels.lookup_block),
+      plain_is_safe(suits_plain_doubles(swept)) {
   const std::size_t M = model.length();
   for (std::size_t k = 0; k <= M; ++k) {
     Transitions t = model.transitions[k];
@@ -175,7 +204,11 @@ bool ColumnTables::suit(Residues scored) const {
   return model.flanks_emit(scored) && scored.size() + model.length() < (1 << 18);
 }
 
-simd::ColumnOdds ColumnTables::odds(std::span<const double> match, std::size_t insert_node) const {
+void ColumnTables::add_node(std::span<const double> match) {
+  forward_odds.push_back(odds(match, forward_odds.size()));
+}
+
+simd::ColumnOdds ColumnTables::odds(std::span<const double> match, std::size_t insert_node) {
   simd::ColumnOdds table;
   std::array<std::size_t, 4> first{};
   for (std::size_t n = 0; n < 4; ++n) {
@@ -183,7 +216,9 @@ simd::ColumnOdds ColumnTables::odds(std::span<const double> match, std::size_t i
   }
   for (std::size_t x = 0; x < simd::lane_table_codes; ++x) {
     const Wide m = x < match.size() ? from_plain(match[x]) : zero;
-    const Wide i = x < model.insert.columns() ? from_plain(model.insert[insert_node][x]) : zero;
+    Wide i = x < model.insert.columns() ? from_plain(model.insert[insert_node][x]) : zero;
+    plain_is_safe &= m.e == zero.e || std::abs(m.e) < 120;
+    if (plain_is_safe) i.m = x < match.size() ? static_cast<float>(match[x]) : 0;
     const std::array parts{m.m, m.e, i.m, i.e};
     for (std::size_t n = 0; n < 4; ++n) table.values[first[n] + x * lookup_block] = parts[n];
   }

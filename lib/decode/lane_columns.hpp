@@ -19,13 +19,19 @@ struct ColumnTables {
   /// Whether the kernels can take this sequence.
   bool suit(Residues scored) const;
 
-  simd::ColumnOdds odds(std::span<const double> match, std::size_t insert_node) const;
+  /// Gives the next node of Forward these emission odds, or none for node 0.
+  void add_node(std::span<const double> match);
 
   const Model& model;
-  const simd::ColumnKernels& kernels;
+  const simd::ColumnArithmetics& kernels;
   std::size_t V, lookup_block;
   std::vector<simd::ColumnWeights> weights;     ///< [0..M]
   std::vector<simd::ColumnOdds> backward_odds;  ///< [0..M]
+  std::vector<simd::ColumnOdds> forward_odds;   ///< From node 0, as far as the sweep has come.
+  bool plain_is_safe;  ///< The model, and all odds so far, suit plain doubles.
+
+ private:
+  simd::ColumnOdds odds(std::span<const double> match, std::size_t insert_node);
 };
 
 /// The bytes of one column of a group whose longest sequence has this length.

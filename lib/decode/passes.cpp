@@ -21,7 +21,10 @@ std::size_t whole_lines(std::size_t bytes) { return (bytes + 63) / 64 * 64; }
 
 bool Job::can_run(Algorithm algorithm) const {
   const detail::Direction& direction = tables.prepared.direction(algorithm);
-  if (!direction.tables(arithmetic, detail::Layout::striped)) return false;
+  if (!kernels().start || !direction.ladder.applies(arithmetic, target.length()) ||
+      !direction.tables(arithmetic, detail::Layout::striped)) {
+    return false;
+  }
   return !scaled() || tables.ceiling(direction) > 0;
 }
 

@@ -54,6 +54,7 @@ class ReferenceColumns : public ColumnGroup {
     }
     terms[0] = {.log_unit = whole};
     if (whole == log_zero) return;
+    terms[0].whole = 1;
     terms[0].constant = share(constant, whole);
     for (std::size_t x = 0; x < by_code.size(); ++x) {
       terms[0].by_code[x] = std::min(share(by_code[x], whole), 0x1p900);

@@ -50,7 +50,8 @@ class PassRows {
     for (std::size_t i = 1; i < flanks_.size(); ++i) {
       const Record &before = records_[i - 1], &now = records_[i];
       double odds = job.target.model.flank[job.target[i]];
-      if (now.shift != before.shift) odds *= std::exp2(before.shift - now.shift);
+      if (now.shift != before.shift)
+        odds *= std::exp2(static_cast<double>(before.shift - now.shift));
       flanks_[i] = {first_share(before.c, t.cc * odds, now.e, t.ec),
                     first_share(before.j, t.jj * odds, now.e, t.ej * exit_unit),
                     first_share(now.n, t.nb, now.j, t.jb)};

@@ -42,8 +42,17 @@ class AccuracyRows : public LikelierRoutes {
   bool c_from_end(std::size_t i) const { return choices_[i].c_from_end; }
   bool j_from_end(std::size_t i) const { return choices_[i].j_from_end; }
   bool b_from_n(std::size_t i) const { return choices_[i].b_from_n; }
-  Exit before_end(std::size_t i) const {
-    return exit_from(gates_.node_of_rank[choices_[i].exit_rank]);
+  /// The next row has the marks. The last row has none, but is still in the kernel's state.
+  Exit before_end(std::size_t i) {
+    if (i == target_.length()) {
+      const float* const last_row = accuracy_.state + 4 * places_.V;
+      return exit_from(std::ranges::max(
+          gates_.exits, {}, [&](std::uint32_t k) { return last_row[places_.index(k, 2)]; }));
+    }
+    const float* const cells = row(i + 1) + places_.V;
+    return exit_from(*std::ranges::find_if(gates_.exits, [&](std::uint32_t k) {
+      return (std::bit_cast<std::uint32_t>(cells[places_.index(k, 2)]) & simd::match_ends) != 0;
+    }));
   }
 
   Origin before_match(std::size_t i, std::size_t k) {

@@ -87,7 +87,7 @@ ScaledUnits::ScaledUnits(const detail::Prepared& prepared, const Places& places)
   }
 }
 
-Gates::Gates(const Model& model, const Routes& routes, const Places& places) : node_of_rank(1) {
+Gates::Gates(const Model& model, const Routes& routes, const Places& places) {
   constexpr float closed = -std::numeric_limits<float>::infinity();
   const std::size_t M = model.length(), V = places.V, row = places.Q * V;
   const std::span<float> gates = filled(memory, simd::gate_count * row + 2 * V, closed);
@@ -113,12 +113,10 @@ Gates::Gates(const Model& model, const Routes& routes, const Places& places) : n
     set(simd::open_dd, k, t.dd > 0, k > 1 && k + 1 < M);
   }
 
-  std::ranges::fill(gates.subspan(simd::exit_rank * row, row), 0.0F);
   for_each_exit(M, [&](Origin state, std::uint32_t k) {
-    if (state != Origin::match || routes.exit[k].total == log_zero) return;
-    at(simd::exit_rank, k) = static_cast<float>(node_of_rank.size());
-    node_of_rank.push_back(k);
+    if (state == Origin::match && routes.exit[k].total > log_zero) exits.push_back(k);
   });
+  std::ranges::reverse(exits);
 
   const std::span<float> from_match = gates.last(2 * V).first(V), through = gates.last(V);
   for (std::size_t z = 0; z < V; ++z) {

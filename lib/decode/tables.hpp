@@ -49,7 +49,8 @@ struct Gates {
 
   detail::AlignedBuffer memory;
   bool all_open = true;
-  std::vector<std::uint32_t> node_of_rank;
+  /// The nodes whose match state has an exit, in the order in which they win ties.
+  std::vector<std::uint32_t> exits;
 };
 
 class Tables {

@@ -170,6 +170,20 @@ TEST_CASE("a batch's counts are the weighted sum of its sequences', whichever ke
   check_refuses([&] { hit_posteriors(profile, std::vector<Code>{3, 99}, workspace); }, {"99"});
 }
 
+TEST_CASE("a sweep that leaves the range of doubles goes on in a wider one") {
+  Family family(400);
+  const Residues x = family.consensus;
+  const PreparedProfile profile(family.profile, single_local);
+  NodeSweep found(profile, {&x, 1}), expected(profile, {&x, 1}, {.kernel = Kernel::reference});
+  double first = found.coefficients().log_scale[0], last = 0;
+  for (std::vector<double> e(20); !found.done(); found.advance(e), expected.advance(e)) {
+    last = found.coefficients().log_scale[0];
+    REQUIRE(std::abs(last - expected.coefficients().log_scale[0]) < 1e-3);
+    std::ranges::fill(e, 100);  // No distribution, but it gains 10 bits a node.
+  }
+  CHECK(last - first > 2000);
+}
+
 TEST_CASE("a sweep over many sequences is the reference's, on any number of threads") {
   Family family(11);
   std::vector<std::vector<Code>> all;

@@ -26,7 +26,7 @@ struct Coefficients {
 };
 
 struct SweepOptions {
-  /// There is one vector kernel, which gives every value an exponent and so needs no safer one.
+  /// Kernel::log is Kernel::automatic here, whose safest arithmetic gives every value an exponent.
   Kernel kernel = Kernel::automatic;
   std::size_t threads = 1;  ///< Results do not depend on it.
   /// Backward columns past this size are kept as checkpoints, in O(sqrt(M)) memory a residue.

@@ -169,8 +169,7 @@ bool is_sound(const Hit& hit, std::size_t profile_length) {
     return fits(text.agreement) && fits(text.sequence) && fits(text.posterior) &&
            fits_or_absent(text.structure) && fits_or_absent(text.reference) &&
            fits_or_absent(text.mask) && domain.nodes.first >= 1 &&
-           domain.nodes.first <= domain.nodes.last && domain.nodes.last <= profile_length &&
-           profile_length <= max_profile_length;
+           domain.nodes.first <= domain.nodes.last && domain.nodes.last <= profile_length;
   });
 }
 
@@ -195,6 +194,8 @@ Shard read_shard(const Source& source) {
     Shard shard;
     reader(shard);
     for (const QueryResult& result : shard.results) {
+      if (result.query.length > max_profile_length)
+        throw detail::DamagedInput{"a profile is too long"};
       for (const Hit& hit : result.hits) {
         if (!is_sound(hit, result.query.length)) throw detail::DamagedInput{"a hit is malformed"};
       }

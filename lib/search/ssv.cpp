@@ -205,8 +205,9 @@ std::vector<SsvCandidate> SsvFilter::run(std::span<const Residues> sequences,
     }
     // A profile that lies in several strips may have a segment from each. The best comes first.
     std::ranges::sort(segments[n], {}, [](Segment s) { return std::pair(s.target, -s.score); });
-    const auto repeats = std::ranges::unique(segments[n], {}, &Segment::target);
-    segments[n].erase(repeats.begin(), repeats.end());
+    const auto same_target = [](Segment a, Segment b) { return a.target == b.target; };
+    segments[n].erase(std::unique(segments[n].begin(), segments[n].end(), same_target),
+                      segments[n].end());
     for (const auto [target, score] : segments[n]) {
       candidates.push_back(
           {n, target, settled_nats(tables, entry.scale, score, targets[target].move_cost)});

@@ -1,6 +1,7 @@
 #include "train/estimate.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace stripehmm::training {
 namespace {
@@ -12,20 +13,18 @@ double share(double count, double others) { return count / (count + others); }
 Estimator::Estimator(Alphabet alphabet)
     : prior_(standard_prior(alphabet)), emissions_(prior_.match) {}
 
-Profile Estimator::operator()(const Counts& counts, bool final) const {
+Profile Estimator::operator()(const Counts& counts, Trust trust) const {
   const std::size_t M = counts.length();
   Profile profile{.alphabet = counts.alphabet, .match = counts.match};
-  const double scale = final ? 0.7 : 0.7;
-  for (double& count : profile.match.values()) count = scale * std::max(count, 0.0);
+  for (double& count : profile.match.values()) count = trust.emissions * std::max(count, 0.0);
   for (std::size_t k = 1; k <= M; ++k) emissions_.apply(profile.match[k]);
 
-  Transitions prior = {.94, .03, .03, .2, .3, .2, .3};
-  if (final) prior = {.94, .03, .03, .2, .3, .2, .3};
-  const double ts = final ? 1 : 1;
+  const Transitions& prior = prior_.transitions;
   const auto with = [&](double count, double pseudocount) {
-    return ts * std::max(count, 0.0) + pseudocount;
+    return trust.transitions * std::max(count, 0.0) + pseudocount;
   };
   profile.transitions.assign(M + 1, {.mm = 1, .im = 1, .dm = 1});
+  double stays = 0;  // Uses of a match state that do not exit.
   for (std::size_t k = 1; k < M; ++k) {
     const Transitions& c = counts.transitions[k];
     const double mm = with(c.mm, prior.mm), mi = with(c.mi, prior.mi), md = with(c.md, prior.md);
@@ -33,18 +32,18 @@ Profile Estimator::operator()(const Counts& counts, bool final) const {
     const double dm = share(with(c.dm, prior.dm), with(c.dd, prior.dd));
     const double sum = mm + mi + md;
     profile.transitions[k] = {mm / sum, mi / sum, md / sum, im, 1 - im, dm, 1 - dm};
+    stays += sum;
   }
 
-  const PooledCounts pooled = pool(counts);
-  const Transitions& inner = pooled.transitions;
+  const Transitions& begins = counts.transitions[0];
   Transitions& begin = profile.transitions[0];
-  begin.md = share(with(pooled.bd, prior.md), with(pooled.bm, prior.mm));
+  begin.md = share(with(begins.md, prior.md), with(begins.mm, prior.mm));
   begin.mm = 1 - begin.md;
+  const double entries = std::accumulate(counts.entry.begin(), counts.entry.end(), 0.0);
+  const double exits = std::accumulate(counts.exit.begin(), counts.exit.end(), 0.0);
   profile.swentry =
-      share(with(pooled.bz, prior_.swentry[0]), with(pooled.bm + pooled.bd, prior_.swentry[1]));
-  profile.swexit = static_cast<double>(M - 1) *
-                   share(with(pooled.mw, prior_.swexit[0]),
-                         with(inner.mm + inner.mi + inner.md, static_cast<double>(M)));
+      share(with(entries, prior_.swentry[0]), with(begins.mm + begins.md, prior_.swentry[1]));
+  profile.swexit = static_cast<double>(M - 1) * share(with(exits, prior_.swexit[0]), stays);
   return profile;
 }
 

@@ -7,13 +7,18 @@
 
 namespace stripehmm::training {
 
-/// Makes a HMMER3 profile from counts alone, as the one that best predicts another sequence.
+/// What one count is worth against the prior.
+struct Trust {
+  double emissions = 1, transitions = 1;
+};
+
+/// Makes a HMMER3 profile from counts alone, as the mean under the standard prior.
 class Estimator {
  public:
   explicit Estimator(Alphabet alphabet);
 
   /// Negative counts, which subtraction can leave, are taken as zero.
-  Profile operator()(const Counts& counts, bool final) const;
+  Profile operator()(const Counts& counts, Trust trust) const;
 
  private:
   Prior prior_;

@@ -21,6 +21,14 @@ namespace {
 
 const ModeOptions mode{.mode = Mode::swentry, .hits = Hits::single, .ambiguity = Ambiguity::sum};
 
+// A model that is less sure of itself lets alignments move. Many sequences make it sure sooner.
+Trust while_learning(std::size_t sequences) {
+  return {.emissions = 1.35 * std::pow(static_cast<double>(sequences), -0.25), .transitions = 0.5};
+}
+
+constexpr Trust in_the_end{.emissions = 1, .transitions = 1.25};
+constexpr std::size_t most_folds = 16;
+
 // The work that a thread takes at a time.
 constexpr std::size_t counting_cells = 500'000, scoring_cells = 20'000'000;
 
@@ -40,16 +48,17 @@ struct Evidence {
   double bits = 0;
 };
 
-// The counts of a path through every match state, with a node for each residue.
+// A node for each residue.
 Counts counts_of_seed(Alphabet alphabet, Residues seed) {
   if (seed.size() > max_profile_length) {
     throw Error(fmt::format("the sequences have about {} residues, and a profile at most {} nodes",
                             seed.size(), max_profile_length));
   }
+  // With the prior, a residue is then expected again about 40% of the time, and a base 70%.
+  const double count = alphabet == Alphabet::amino ? 1 : 4;
   Counts counts(alphabet, seed.size());
   for (std::size_t k = 1; k <= seed.size(); ++k) {
-    if (seed[k - 1] < letter_count(alphabet))
-      counts.match[k][seed[k - 1]] = alphabet == Alphabet::amino ? 1 : 4;
+    if (seed[k - 1] < letter_count(alphabet)) counts.match[k][seed[k - 1]] = count;
   }
   return counts;
 }
@@ -63,10 +72,10 @@ class Learner {
         estimate_(alphabet),
         sample_(order_from_seed(alphabet, sample)),
         total_(counts_of_seed(alphabet, sample_.front())),
-        folds_(std::min<std::size_t>(sample_.size(), 16), Counts(alphabet, length())) {}
+        folds_(std::min(sample_.size(), most_folds), Counts(alphabet, length())) {}
 
   std::size_t length() const { return total_.length(); }
-  Profile profile() const { return estimate_(total_, true); }
+  Profile profile() const { return estimate_(total_, in_the_end); }
 
   // Counts each fold against the others. Returns the mean score that they got, in bits.
   double pass() {
@@ -76,7 +85,8 @@ class Learner {
       const std::size_t begin = f * sample_.size() / folds_.size();
       const std::size_t end = (f + 1) * sample_.size() / folds_.size();
       total_.add(folds_[f], -1);
-      const PreparedProfile others(estimate_(total_, false), mode, counting_.isa);
+      const PreparedProfile others(estimate_(total_, while_learning(sample_.size())), mode,
+                                   counting_.isa);
       folds_[f] = count(others, std::span(sample_).subspan(begin, end - begin));
       total_.add(folds_[f]);
       add_gains(others.model(), folds_[f]);
@@ -86,20 +96,26 @@ class Learner {
     return seen_.bits / total_.flanks.nb;
   }
 
-  // After a pass. Returns how many nodes came or went.
-  std::size_t operate(bool grow) {
+  // After a pass. Returns whether any node came or went.
+  bool operate(bool grow) {
+    // An end that was cut once would only be cut again.
+    if (!may_extend_.left) seen_.overhangs.left.clear();
+    if (!may_extend_.right) seen_.overhangs.right.clear();
     const Surgery surgery = plan_surgery(total_, gains_, seen_.overhangs, grow);
-    if (surgery.changes() == 0) return 0;
+    if (surgery.changes_nothing()) return false;
+    may_extend_ = {may_extend_.left && surgery.kept[1], may_extend_.right && surgery.kept.back()};
     for (Counts& fold : folds_) fold = surgery.apply(fold);
     add_up();
     seen_.counts.match = seen_.unweighted;
     weigh_ = Weigher(surgery.apply(seen_.counts).match);
-    return surgery.changes();
+    return true;
   }
 
-  // After a pass: replaces the sample's counts by those of all the sequences.
+  // The last step is plain Baum-Welch, on all the sequences. It takes in what only one of them has.
   void count_all(std::span<const Residues> sequences) {
-    total_ = count(PreparedProfile(estimate_(total_, false), mode, counting_.isa), sequences);
+    total_ = count(
+        PreparedProfile(estimate_(total_, while_learning(sample_.size())), mode, counting_.isa),
+        sequences);
   }
 
   double log_prob(const Profile& profile, std::span<const Residues> sequences) {
@@ -170,8 +186,34 @@ class Learner {
   std::vector<Residues> sample_;
   Counts total_;
   std::vector<Counts> folds_;
+  struct {
+    bool left = true, right = true;
+  } may_extend_;
   Evidence seen_{alphabet_, 0};  // In this pass.
   std::vector<double> gains_;    // In this pass, by node: see plan_surgery.
+};
+
+// Nodes change before every other pass from the third on. Near the end they are only removed.
+class Timetable {
+ public:
+  // Makes pass number `pass`. Returns whether it is the last.
+  bool run(Learner& learner, std::size_t pass) {
+    const bool settled = pass > last_growth_ + 2;
+    const bool operates = pass >= 3 && pass % 2 == 1 && !settled;
+    const std::size_t length = learner.length();
+    const bool changed = operates && learner.operate(pass <= last_growth_);
+    // Fragments of a long family lengthen the model a piece at a time.
+    if (learner.length() > length + length / 32) last_growth_ = std::max(last_growth_, pass + 2);
+
+    const double before = std::exchange(bits_, learner.pass());
+    const bool level = pass >= 5 && bits_ - before < 0.002 * std::abs(bits_);
+    // Leaving a fold out is not Baum-Welch, and can go round in circles.
+    return (level && (settled || (operates && !changed))) || pass == last_growth_ + 6;
+  }
+
+ private:
+  std::size_t last_growth_ = 7;
+  double bits_ = 0;
 };
 
 // Evenly spaced sequences: enough to settle the nodes of a large set.
@@ -206,18 +248,13 @@ TrainingStep learn(Alphabet alphabet, std::span<const Sequence> sequences,
     step.log_prob = learner.log_prob(step.profile, all);
     if (on_step) on_step(step);
   };
-  double bits = 0;
+  Timetable timetable;
   bool done = sample.size() == 1 || options.most_iterations == 0;
   while (!done) {
     if (on_step) report();
-    const std::size_t pass = ++step.iteration;
-    const bool operates = pass > 2 && pass <= 10 && (pass - 1) % 2 == 0;
-    const std::size_t changes = operates ? learner.operate(pass <= 8) : 0;
-    const double before = std::exchange(bits, learner.pass());
-    done = pass == options.most_iterations || pass >= 15 ||
-           ((operates || pass > 10) && changes == 0 && bits - before < 0.002 * std::abs(bits));
+    done = timetable.run(learner, ++step.iteration) || step.iteration == options.most_iterations;
+    if (done) learner.count_all(all);
   }
-  if (sample.size() < all.size() && step.iteration > 0) learner.count_all(all);
   report();
   return step;
 }

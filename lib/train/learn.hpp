@@ -11,7 +11,7 @@ namespace stripehmm::training {
 
 struct LearnOptions {
   std::string name = "profile";
-  std::size_t most_iterations = 30;
+  std::size_t most_iterations = 100;
   CountOptions counting;
 };
 

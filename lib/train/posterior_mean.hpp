@@ -15,7 +15,7 @@ namespace stripehmm::training {
 /// table.
 class PosteriorMean {
  public:
-  static constexpr std::size_t most_components = 12;
+  static constexpr std::size_t most_components = 20;
 
   explicit PosteriorMean(std::vector<Dirichlet> components);
 

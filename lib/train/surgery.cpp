@@ -9,20 +9,25 @@
 namespace stripehmm::training {
 namespace {
 
-constexpr std::size_t near_end = 3;  // In nodes.
+// Shares of the sequences that pass a place: what makes a node of an insert, and what keeps one.
+constexpr double promoted_share = 0.2, kept_share = 0.15;
+// The share of all sequences that a node needs, however few pass it.
+constexpr double least_share = 0.02;
+// In nodes: how near to an end a hit must come to lengthen it, and the least that is cut from one.
+constexpr std::size_t near_end = 3, least_cut = 10;
 
 double sum(std::span<const double> values) {
   return std::accumulate(values.begin(), values.end(), 0.0);
 }
 
-// The length of flank that enough of the sequences at an end have.
+// The length of flank that half of the sequences at an end have, and two at least.
 std::size_t common_overhang(std::vector<Overhang> all) {
   std::ranges::stable_sort(all, std::greater{}, &Overhang::length);
   double total = 0, longer = 0;
   for (const Overhang& each : all) total += each.reach;
   for (const Overhang& each : all) {
     longer += each.reach;
-    if (longer > std::max(.5 * total, 1.5))
+    if (longer > std::max(total / 2, 1.5))
       return static_cast<std::size_t>(std::lround(each.length));
   }
   return 0;
@@ -30,27 +35,39 @@ std::size_t common_overhang(std::vector<Overhang> all) {
 
 // How many of the insert's positions enough of the passing sequences would fill.
 std::size_t common_insert(const Transitions& t) {
-  const double needed = std::max(.3 * (t.mm + t.mi + t.md + t.dm + t.dd), .5);
+  const double needed = promoted_share * (t.mm + t.mi + t.md + t.dm + t.dd) + 0.5;
   if (t.mi <= needed) return 0;
   const double mean = 1 + t.ii / t.mi;
   const double filled = mean > 1 ? 1 + std::log(needed / t.mi) / std::log1p(-1 / mean) : 1;
   return static_cast<std::size_t>(std::min(filled, mean + 0.5));
 }
 
-// The first and last node of the run that gains most, when each use of a node has a small cost.
+// What each use of a node at an end must gain, in nats. Even random flanks gain a little, since
+// they can be aligned to suit, but far less than a typical node of the family.
+double cost_of_use(const Counts& counts, std::span<const double> gains) {
+  double total = 0, weighted = 0;
+  for (std::size_t k = 1; k <= counts.length(); ++k) {
+    if (gains[k] <= 0) continue;
+    total += gains[k];
+    weighted += gains[k] * gains[k] / sum(counts.match[k]);
+  }
+  return total > 0 ? std::min(0.15 * weighted / total, 0.25) : 0;
+}
+
+// The first and last node of the run that gains most, less the cost of its uses.
 std::pair<std::size_t, std::size_t> best_run(const Counts& counts, std::span<const double> gains) {
   std::pair<std::size_t, std::size_t> best{1, counts.length()};
+  const double cost = cost_of_use(counts, gains);
   double best_gain = 0, gain = 0;
   for (std::size_t k = 1, first = 1; k <= counts.length(); ++k) {
     if (gain < 0) first = k;
-    gain = std::max(gain, 0.0) + gains[k] - 0.02 * sum(counts.match[k]);
+    gain = std::max(gain, 0.0) + gains[k] - cost * sum(counts.match[k]);
     if (gain <= best_gain) continue;
     best_gain = gain;
     best = {first, k};
   }
-  const auto slack = static_cast<std::size_t>(5);
-  if (best.first <= slack) best.first = 1;
-  if (best.second + slack > counts.length()) best.second = counts.length();
+  if (best.first <= least_cut) best.first = 1;
+  if (best.second + least_cut > counts.length()) best.second = counts.length();
   return best;
 }
 
@@ -77,9 +94,8 @@ std::size_t Surgery::new_length() const {
                          static_cast<std::size_t>(std::count(kept.begin() + 1, kept.end(), true)));
 }
 
-std::size_t Surgery::changes() const {
-  return std::accumulate(added.begin(), added.end(),
-                         static_cast<std::size_t>(std::count(kept.begin(), kept.end(), false)));
+bool Surgery::changes_nothing() const {
+  return std::ranges::max(added) == 0 && std::find(kept.begin(), kept.end(), false) == kept.end();
 }
 
 Counts Surgery::apply(const Counts& counts) const {
@@ -112,8 +128,8 @@ Surgery plan_surgery(const Counts& counts, std::span<const double> gains,
   for (std::size_t k = 1; k <= M; ++k) {
     const double used = sum(counts.match[k]);
     const double skipped = counts.transitions[k - 1].md + counts.transitions[k - 1].dd;
-    plan.kept[k] =
-        k >= first && k <= last && used >= .2 * (used + skipped) && used >= 0.02 * counts.flanks.nb;
+    plan.kept[k] = k >= first && k <= last && used >= kept_share * (used + skipped) &&
+                   used >= least_share * counts.flanks.nb;
     if (grow && k >= first && k < last) plan.added[k] = common_insert(counts.transitions[k]);
   }
   if (grow && plan.kept[1]) plan.added[0] = common_overhang(overhangs.left);

@@ -29,7 +29,7 @@ struct Surgery {
   std::vector<std::size_t> added;  ///< [0..M]
 
   std::size_t new_length() const;
-  std::size_t changes() const;
+  bool changes_nothing() const;
 
   /// The counts on the new nodes. New nodes share the residues of their insert or flank, and
   /// transitions that the surgery cuts start again from no counts.

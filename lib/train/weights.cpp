@@ -28,7 +28,7 @@ double Weigher::operator()(const Grid<double>& counts) const {
     worth += counts.values()[n] * worth_.values()[n];
     matches += counts.values()[n];
   }
-  return std::pow(worth / matches, 1);
+  return std::sqrt(worth / matches);
 }
 
 }  // namespace stripehmm::training

@@ -13,7 +13,8 @@ class Weigher {
   /// From the unweighted match counts of the whole set.
   explicit Weigher(const Grid<double>& counts);
 
-  /// From the match counts of one sequence. The mean over the set is about 1.
+  /// From the match counts of one sequence. It is the square root of Henikoff's weight, whose
+  /// mean over the set is 1: the full weight costs the common members more than it gains the rest.
   double operator()(const Grid<double>& counts) const;
 
  private:

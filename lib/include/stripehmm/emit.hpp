@@ -18,7 +18,8 @@ namespace stripehmm {
 struct EmitOptions {
   std::uint64_t seed = 42;
   /// The L of the length model, where flanks follow it: they then emit L residues on average.
-  std::size_t flank_length = 0;
+  /// Training assumes that model, and overrates direct exit in sequences with far shorter flanks.
+  std::size_t flank_length = 100;
 };
 
 /// Draws each sequence with a probability in proportion to its P(sequence | model), so a path that

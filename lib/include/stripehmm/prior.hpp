@@ -28,7 +28,7 @@ struct Prior {
   std::array<double, 2> loop{};
 };
 
-/// For proteins, match emissions have the Blocks9 mixture of Sjolander et al. (1996).
+/// For proteins, match emissions have UCSC's mixture recode3.20comp.
 STRIPEHMM_API Prior standard_prior(Alphabet alphabet);
 
 /// Throws Error unless the prior has the sizes of `alphabet`, and finite numbers as above.

@@ -69,7 +69,7 @@ void add_mode_options(Arguments& arguments, ModeOptions& mode) {
                     {"own", Mode::own}},
                    "Default: own, which is local for a HMMER3 file");
   arguments.choice("--hits", mode.hits, {{"single", Hits::single}, {"multi", Hits::multi}},
-                   "Default: the mode's");
+                   mode.hits == Hits::single ? "Default: single" : "Default: the mode's");
   add_swentry_options(arguments, mode);
   arguments.section("Options");
 }

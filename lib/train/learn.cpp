@@ -54,7 +54,7 @@ Counts counts_of_seed(Alphabet alphabet, Residues seed) {
     throw Error(fmt::format("the sequences have about {} residues, and a profile at most {} nodes",
                             seed.size(), max_profile_length));
   }
-  // With the prior, a residue is then expected again about 40% of the time, and a base 70%.
+  // With the prior, a base is then expected again about 70% of the time.
   const double count = alphabet == Alphabet::amino ? 1 : 4;
   Counts counts(alphabet, seed.size());
   for (std::size_t k = 1; k <= seed.size(); ++k) {

@@ -12,7 +12,8 @@ struct Trainee : Terminal {
     output("cp " + shell_quote(source_path("docs/examples")) + "/* .");
     write("one.fa", ">a\nMKVLAAGIVGLPNVGKSTLFNALTKAGIEAANYPFCTIEPNTGVVPMPDPRLDQLAEIVK\n");
     output(
-        "stripehmm train one.fa -o one.hmm && stripehmm emit one.hmm -n 40 --mode global >in.fa");
+        "cat one.fa one.fa | stripehmm train - -o one.hmm && "
+        "stripehmm emit one.hmm -n 40 --mode global >in.fa");
   }
 
   // The last row's log_prob must be the sum of the saved model's.
@@ -35,7 +36,7 @@ TEST_CASE("train prints a row for the start and for each update") {
   check_mentions(terminal.read("out"), {"Z->(", "W->("});
   terminal.check_saved(table, "out fragments.fa");
 
-  check_mentions(terminal.output(train + "--objective --fix z-loop,swexit --fix w-loop"),
+  check_mentions(terminal.output(train + "--objective --fix z-loop,swexit,w-loop"),
                  {"log_prob\tobjective\n"});
   check_mentions(terminal.read("out"), {"Z->(Z=0.5,M=0.5)", "W=0.5), I->", "W->(W=0.5,E=0.5)"});
 }

@@ -46,7 +46,8 @@ inline Profile family(Alphabet alphabet, std::size_t length, double strength, un
 }
 
 inline std::vector<Sequence> emitted(const Profile& profile, const ModeOptions& mode,
-                                     std::size_t count, const EmitOptions& options = {.flank_length = 0}) {
+                                     std::size_t count,
+                                     const EmitOptions& options = {.flank_length = 0}) {
   const Emitter emitter(configure(profile, mode), options);
   std::vector<Sequence> sequences;
   sequences.reserve(count);

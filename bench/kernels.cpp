@@ -85,7 +85,7 @@ void add_kernels(const std::string& prefix, Algorithm algorithm, Isa isa) {
   for (const auto arithmetic : {scaled_float, scaled_double, extended, split_log, log, best}) {
     if ((arithmetic == best) != (algorithm == Algorithm::viterbi)) continue;
     for (const Layout layout : {Layout::striped, Layout::lanes}) {
-      if ((arithmetic == extended || arithmetic == log) && layout == Layout::lanes) continue;
+      if (arithmetic == log && layout == Layout::lanes) continue;
       add(fmt::format("{}/{}/{}", prefix, detail::kernel_name(arithmetic, layout), name(isa)),
           time_kernel, algorithm, arithmetic, layout, isa);
     }

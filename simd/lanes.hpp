@@ -30,6 +30,13 @@ class LaneRows {
       std::conditional_t<is_split<S>, SplitLog<float>, typename S::template With<Lane<Real>>>;
   static constexpr std::size_t rows_ahead = 64;
 
+  // A special state's value, as plain numbers.
+  static constexpr std::size_t parts = sizeof(Scalar) / sizeof(double);
+  template <std::size_t lanes>
+  struct Parts {
+    double of[parts][lanes];
+  };
+
   // Spare lanes repeat the longest target.
   LaneRows(const Tables& tables, const Target* targets, std::size_t count, void* memory)
       : tables_(tables), targets_(targets), count_(count), row_(static_cast<Stored<S>*>(memory)) {
@@ -46,9 +53,12 @@ class LaneRows {
 
   template <class Probability>
   static Wide by_lane(Probability probability) {
-    double values[width];
-    for (std::size_t z = 0; z < width; ++z) values[z] = Scalar::from(probability(z)).value;
-    return {WideReal::load_unaligned(values)};
+    Parts<width> all;
+    for (std::size_t z = 0; z < width; ++z) {
+      const auto one = __builtin_bit_cast(Parts<1>, Scalar::from(probability(z)));
+      for (std::size_t n = 0; n < parts; ++n) all.of[n][z] = one.of[n][0];
+    }
+    return __builtin_bit_cast(Wide, all);
   }
 
   void run(double* log2_odds) {
@@ -66,9 +76,10 @@ class LaneRows {
   }
 
   double finish(std::size_t z) const {
-    double c[width];
-    specials_.c.value.store_unaligned(c);
-    return final_log2_odds(tables_, targets_[z], scales_[z], Scalar{c[z]});
+    const auto all = __builtin_bit_cast(Parts<width>, specials_.c);
+    Parts<1> c;
+    for (std::size_t n = 0; n < parts; ++n) c.of[n][0] = all.of[n][z];
+    return final_log2_odds(tables_, targets_[z], scales_[z], __builtin_bit_cast(Scalar, c));
   }
 
   // A lane past its target's end keeps old codes, and its values are never read.
@@ -86,6 +97,8 @@ class LaneRows {
   STRIPEHMM_INLINE static S match_odds(Odds odds) {
     if constexpr (is_split<S>) {
       return {Real(0), odds};
+    } else if constexpr (std::is_same_v<S, Extended<Real>>) {  // A zero is stored as -1.
+      return {mantissa(odds), by_sign(odds, convert<Real>(log_zero), exponent(odds))};
     } else {
       return {convert<Real>(odds)};
     }

@@ -13,8 +13,8 @@ inline constexpr std::size_t lookup_block = 1;
 
 /// A node's 32 codes fill two registers, so one permute serves every lane.
 STRIPEHMM_INLINE void look_up(const float* block, const std::int32_t* codes, Floats* out) {
-  *out = _mm512_permutex2var_ps(_mm512_load_ps(block), _mm512_loadu_si512(codes),
-                                _mm512_load_ps(block + V));
+  *out = _mm512_permutex2var_ps(pinned(Floats::load_aligned(block)), _mm512_loadu_si512(codes),
+                                pinned(Floats::load_aligned(block + V)));
 }
 
 #else

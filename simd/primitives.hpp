@@ -74,6 +74,16 @@ STRIPEHMM_INLINE RawDoubles raw(Batch<double> x) { return (RawDoubles)x.data; }
 STRIPEHMM_INLINE Floats wrap(RawFloats x) { return (Floats::register_type)x; }
 STRIPEHMM_INLINE Batch<double> wrap(RawDoubles x) { return (Batch<double>::register_type)x; }
 
+/// x, from a register, and opaque to the compiler. GCC would load it again for each use.
+template <class T>
+STRIPEHMM_INLINE Batch<T> pinned(Batch<T> x) {
+#if defined(__FMA__)
+  asm("" : "+v"(x.data));
+#endif
+  return x;
+}
+STRIPEHMM_ON_BOTH(pinned)
+
 // Arithmetic.
 
 STRIPEHMM_INLINE double larger(double a, double b) { return a > b ? a : b; }
@@ -128,6 +138,15 @@ STRIPEHMM_INLINE Batch<T> fused(Batch<T> a, Batch<T> b, Batch<T> c) {
 STRIPEHMM_ON_BOTH(fused)
 STRIPEHMM_INLINE double fused(double a, double b, double c) { return a * b + c; }
 
+/// a + sign b, exactly, on the multipliers: for code that would otherwise queue at the adders.
+template <int sign, class R>
+STRIPEHMM_INLINE R add_by_fused(R a, R b) {
+#if defined(__FMA__)
+  if constexpr (std::is_same_v<R, Floats>) return fused(b, pinned(Floats(sign)), a);
+#endif
+  return sign > 0 ? a + b : a - b;
+}
+
 // Exponents. These take positive, normal x.
 
 STRIPEHMM_INLINE double exponent(double x) {
@@ -165,6 +184,25 @@ STRIPEHMM_INLINE Floats scaled_down(Floats x, Floats n) {
   return wrap((RawFloats)((RawInts)raw(x) + steps * (1 << 23)));
 }
 #endif
+
+/// The same on doubles, which only the special states of a batch need.
+template <class F, class... Rest>
+STRIPEHMM_INLINE Batch<double> lane_by_lane(F f, Batch<double> x, Rest... rest) {
+  RawDoubles y = raw(x);
+  for (std::size_t z = 0; z < V / 2; ++z) y[z] = f(y[z], raw(rest)[z]...);
+  return wrap(y);
+}
+STRIPEHMM_INLINE Batch<double> exponent(Batch<double> x) {
+  return lane_by_lane([](double y) { return exponent(y); }, x);
+}
+STRIPEHMM_INLINE Batch<double> mantissa(Batch<double> x) {
+  return lane_by_lane([](double y) { return mantissa(y); }, x);
+}
+STRIPEHMM_INLINE Batch<double> scaled_down(Batch<double> x, Batch<double> n) {
+  return lane_by_lane([](double y, double by) { return scaled_down(y, by); }, x, n);
+}
+STRIPEHMM_ON_BOTH(exponent)
+STRIPEHMM_ON_BOTH(mantissa)
 STRIPEHMM_ON_BOTH(scaled_down)
 
 // Moves between lanes.

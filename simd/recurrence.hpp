@@ -64,6 +64,8 @@ struct Cell {
 template <class S, class Weight, class InsertOdds>
 STRIPEHMM_INLINE Cell<S> advance(Node<S, Weight> w, Stored<S> last, S b, S match_odds,
                                  InsertOdds insert_odds, S& d, S& e) {
+  const auto pin = [](auto part) { return pinned(part); };
+  last = {last.m.map(pin), last.i.map(pin)};
   Cell<S> cell;
   if constexpr (S::scaled) {
     cell.to_match = madd(d, w.template get<dm>(), madd(last.i, w.template get<im>(), last.m) + b);

@@ -65,7 +65,7 @@ constexpr ScoreKernels kernels = {
     {
         both_layouts<Scaled<Floats>, Scaled<Widest>>(),
         both_layouts<Scaled<Doubles>>(),
-        {striped<Extended<Floats>>, nullptr, 0, nullptr},
+        both_layouts<Extended<Floats>>(),
         {striped<Log<Doubles>>, nullptr, 0, keep_rows<Log<Doubles>>},
         both_layouts<Best<Doubles>>(keep_rows<Best<Doubles>>),
         both_layouts<SplitLog<Floats>, SplitLog<Two<Floats>>>(),

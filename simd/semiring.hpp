@@ -97,9 +97,13 @@ struct Extended {
   }
   STRIPEHMM_INLINE Extended operator+(Extended b) const {
     const R top = larger(e, b.e);
-    return {scaled_down(m, e - top) + scaled_down(b.m, b.e - top), top};
+    return {add_by_fused<1>(scaled_down(m, add_by_fused<-1>(e, top)),
+                            scaled_down(b.m, add_by_fused<-1>(b.e, top))),
+            top};
   }
-  STRIPEHMM_INLINE Extended operator*(Extended b) const { return {m * b.m, e + b.e}; }
+  STRIPEHMM_INLINE Extended operator*(Extended b) const {
+    return {m * b.m, add_by_fused<1>(e, b.e)};
+  }
 };
 
 /// A log to base 2 as two floats, a whole number and a small rest: nearly the precision of a double

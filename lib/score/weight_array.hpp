@@ -25,7 +25,8 @@ class WeightArray {
         in_float_(plain_floats || paired_ || arithmetic == simd::Arithmetic::scaled_float) {
     memory_.reserve(vectors * lanes * (in_float_ && !paired_ ? sizeof(float) : sizeof(double)));
     if (!paired_) {
-      for (std::size_t n = 0; n < vectors * lanes; ++n) put(n, scaled() ? 0 : simd::log_zero);
+      for (std::size_t n = 0; n < vectors * lanes; ++n)
+        put(n, scaled() ? 0 : extended() ? -1 : simd::log_zero);
       return;
     }
     for (std::size_t vector = 0; vector < vectors; ++vector) {
@@ -37,7 +38,7 @@ class WeightArray {
   /// Sets a transition or an emission to p times `factor`, which is 1 unless the table is scaled.
   void set(std::size_t vector, std::size_t lane, double p, double factor = 1) {
     if (p == 0) return;
-    if (scaled()) return put_scaled(vector * lanes_ + lane, p * factor);
+    if (scaled() || (extended() && !paired_)) return put_scaled(vector * lanes_ + lane, p * factor);
     if (paired_ && !extended()) return put_pair(vector, lane, 0, std::log2(p));
     set_log2(vector, lane, std::log2(p));
   }

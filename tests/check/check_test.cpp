@@ -36,8 +36,8 @@ TEST_CASE("every kernel passes the hard cases, on every instruction set") {
     for (const std::string algorithm : {"forward/", "backward/"}) {
       for (const char* kernel :
            {"auto", "auto-batch", "float-striped", "float-lanes", "double-striped", "double-lanes",
-            "extended-striped", "log-striped", "split-log-striped", "split-log-lanes",
-            "log-rows"}) {
+            "extended-striped", "extended-lanes", "log-striped", "split-log-striped",
+            "split-log-lanes", "log-rows"}) {
         const std::string wanted = algorithm + kernel + "/" + std::string(name(isa));
         CHECK_MESSAGE(kernels.contains(wanted), wanted);
       }

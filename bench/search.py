@@ -85,23 +85,33 @@ def scan(program: str) -> None:
 def threads(program: str) -> None:
     profiles = Path("lib.hmm").read_text().split("\n//\n")[:-1]
     Path("one.hmm").write_text(sorted(profiles, key=len)[len(profiles) // 2] + "\n//\n")
-    for library, repeats in (("lib.hmm", 1), ("one.hmm", 20)):
+    write_tenfold()
+    for library, database, repeats in (
+        ("lib.hmm", "all.fa", 1),
+        ("one.hmm", "all.fa", 20),
+        ("one.hmm", "tenfold.fa", 5),
+    ):
         one, two = (
-            run(program, "search", "--cpu", n, "-o", f"{n}.out", library, "all.fa", repeats=repeats)
+            run(program, "search", "--cpu", n, "-o", f"{n}.out", library, database, repeats=repeats)
             for n in "12"
         )
         same = Path("1.out").read_bytes() == Path("2.out").read_bytes()
         print(
-            f"{library}: one thread {one.seconds:.3f} s, two {two.seconds:.3f} s,"
+            f"{library} {database}: one thread {one.seconds:.3f} s, two {two.seconds:.3f} s,"
             f" ratio {one.seconds / two.seconds:.2f}, same output: {same}"
         )
-    theirs = run("hmmsearch", *HMMER_ALONE, "one.hmm", "all.fa", repeats=3)
-    print(f"one.hmm: HMMER {theirs.seconds:.3f} s, ratio {theirs.seconds / one.seconds:.2f}")
+        if library == "one.hmm":
+            theirs = run("hmmsearch", *HMMER_ALONE, library, database, repeats=2).seconds
+            print(f"  HMMER on one thread {theirs:.3f} s, ratio {theirs / one.seconds:.2f}")
+
+
+def write_tenfold() -> None:
+    with Path("tenfold.fa").open("wb") as tenfold:
+        tenfold.writelines([Path("all.fa").read_bytes()] * 10)
 
 
 def memory(program: str) -> None:
-    with Path("tenfold.fa").open("wb") as tenfold:
-        tenfold.writelines([Path("all.fa").read_bytes()] * 10)
+    write_tenfold()
     result = run(program, "search", "lib.hmm", "tenfold.fa")
     print(f"tenfold database: {result.seconds:.1f} s, {result.megabytes:.0f} MB with its hits")
 

@@ -17,21 +17,20 @@ BatchPointer view_of(std::span<const Sequence> sequences) {
 
 }  // namespace
 
-PendingBatch::PendingBatch(std::span<const Sequence> sequences) : state_(view_of(sequences)) {}
+PendingBatch::PendingBatch(std::span<const Sequence> sequences) : batch_(view_of(sequences)) {}
 
 BatchPointer PendingBatch::get() const {
   const std::lock_guard lock(mutex_);
-  if (auto* block = std::get_if<SequenceBlock>(&state_)) {
+  if (block_) {
     try {
-      state_ = std::make_shared<const SequenceBatch>(std::move(*block).parse());
+      batch_ = std::make_shared<const SequenceBatch>(std::move(*block_).parse());
     } catch (...) {
-      state_ = std::current_exception();
+      failure_ = std::current_exception();
     }
+    block_.reset();
   }
-  if (const auto* failure = std::get_if<std::exception_ptr>(&state_)) {
-    std::rethrow_exception(*failure);
-  }
-  return std::get<BatchPointer>(state_);
+  if (failure_) std::rethrow_exception(failure_);
+  return batch_;
 }
 
 BatchSource::BatchSource(const Database& database, Alphabet alphabet, std::size_t bytes)

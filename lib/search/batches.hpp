@@ -7,7 +7,6 @@
 #include <mutex>
 #include <optional>
 #include <span>
-#include <variant>
 
 #include "stripehmm/search.hpp"
 
@@ -15,7 +14,7 @@ namespace stripehmm::detail {
 
 class PendingBatch {
  public:
-  explicit PendingBatch(SequenceBlock block) : bytes_(block.bytes()), state_(std::move(block)) {}
+  explicit PendingBatch(SequenceBlock block) : bytes_(block.bytes()), block_(std::move(block)) {}
   explicit PendingBatch(std::span<const Sequence> sequences);
 
   /// Of its text, if it has any.
@@ -27,8 +26,9 @@ class PendingBatch {
  private:
   std::size_t bytes_ = 0;
   mutable std::mutex mutex_;
-  mutable std::variant<SequenceBlock, std::shared_ptr<const SequenceBatch>, std::exception_ptr>
-      state_;
+  mutable std::optional<SequenceBlock> block_;
+  mutable std::shared_ptr<const SequenceBatch> batch_;
+  mutable std::exception_ptr failure_;
 };
 
 class BatchSource {

@@ -1,4 +1,6 @@
 // `search`, `scan` and `merge`, on their own and beside HMMER's programs.
+#include <fmt/core.h>
+
 #include <cmath>
 #include <sstream>
 
@@ -65,8 +67,8 @@ TEST_CASE("search and scan handle the odd inputs" * doctest::skip(no_shared_data
   const Terminal terminal;
   for (const std::string command : {"search", "scan"}) {
     const auto table = [&](const std::string& folder, const std::string& files) {
-      return terminal.output("cd $SHARED/inputs/" + folder + "; stripehmm " + command +
-                             " --tsv - " + files);
+      return terminal.output(
+          fmt::format("cd $SHARED/inputs/{}; stripehmm {} --tsv - {}", folder, command, files));
     };
     const std::string clean = table("gzip-two-queries", "two.hmm clean.fa");
     CHECK(split(clean, '\n').size() > 1);
@@ -166,10 +168,8 @@ assert all(d.aln_span >= d.hit_span for _, _, h in report for d in h)
 print(len(report))
 )");
   for (const std::string command : {"search", "scan"}) {
-    CHECK(std::stoi(data.output("stripehmm " + command +
-                                " -o r --tblout t --domtblout d lib.hmm db.fa\n"
-                                "python3 read.py hmm" +
-                                command)) > 10);
+    data.output(fmt::format("stripehmm {} -o r --tblout t --domtblout d lib.hmm db.fa", command));
+    CHECK(std::stoi(data.output("python3 read.py hmm" + command)) > 10);
   }
 }
 

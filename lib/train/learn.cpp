@@ -27,7 +27,7 @@ Trust while_learning(std::size_t sequences) {
 }
 
 constexpr Trust in_the_end{.emissions = 1, .transitions = 1.25};
-constexpr std::size_t most_folds = 16;
+constexpr std::size_t most_folds = 16, least_sample = 100;
 
 // The work that a thread takes at a time.
 constexpr std::size_t counting_cells = 500'000, scoring_cells = 20'000'000;
@@ -196,8 +196,9 @@ class Learner {
 // Nodes change before every other pass from the third on. Near the end they are only removed.
 class Timetable {
  public:
-  // Makes pass number `pass`. Returns whether it is the last.
-  bool run(Learner& learner, std::size_t pass) {
+  // Returns whether it was the last.
+  bool next_pass(Learner& learner) {
+    const std::size_t pass = ++passes_;
     const bool settled = pass > last_growth_ + 2;
     const bool operates = pass >= 3 && pass % 2 == 1 && !settled;
     const std::size_t length = learner.length();
@@ -208,11 +209,14 @@ class Timetable {
     const double before = std::exchange(bits_, learner.pass());
     const bool level = pass >= 5 && bits_ - before < 0.002 * std::abs(bits_);
     // Leaving a fold out is not Baum-Welch, and can go round in circles.
-    return (level && (settled || (operates && !changed))) || pass == last_growth_ + 6;
+    return (level && (settled || (operates && !changed))) ||
+           pass == std::min(last_growth_ + 6, most_passes);
   }
 
  private:
-  std::size_t last_growth_ = 7;
+  static constexpr std::size_t most_passes = 100;
+
+  std::size_t passes_ = 0, last_growth_ = 7;
   double bits_ = 0;
 };
 
@@ -225,8 +229,9 @@ std::vector<Residues> sample_of(std::span<const Residues> sequences) {
     residues += each.size();
   }
   if (usable.empty()) throw Error("there are no residues to train on");
-  const std::size_t size = std::min(
-      usable.size(), std::clamp<std::size_t>(150'000 * usable.size() / residues, 100, 1000));
+  const std::size_t size =
+      std::clamp<std::size_t>(150'000 * usable.size() / residues, least_sample, 1000);
+  if (2 * usable.size() < 3 * size) return usable;
   std::vector<Residues> sample;
   for (std::size_t n = 0; n < size; ++n) sample.push_back(usable[n * usable.size() / size]);
   return sample;
@@ -248,11 +253,19 @@ TrainingStep learn(Alphabet alphabet, std::span<const Sequence> sequences,
     step.log_prob = learner.log_prob(step.profile, all);
     if (on_step) on_step(step);
   };
+  // A row scores every sequence, so all the passes over a sample make one iteration.
+  const bool sampled = 3 * sample.size() <= 2 * all.size() && all.size() > least_sample;
   Timetable timetable;
-  bool done = sample.size() == 1 || options.most_iterations == 0;
+  bool done = sample.size() == 1 || options.most_iterations == 0U;
+  bool settled = false;
   while (!done) {
     if (on_step) report();
-    done = timetable.run(learner, ++step.iteration) || step.iteration == options.most_iterations;
+    ++step.iteration;
+    done = settled || step.iteration == options.most_iterations;
+    while (!settled) {
+      settled = timetable.next_pass(learner);
+      if (!sampled) break;
+    }
     if (done) learner.count_all(all);
   }
   report();

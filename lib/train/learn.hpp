@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -11,7 +12,7 @@ namespace stripehmm::training {
 
 struct LearnOptions {
   std::string name = "profile";
-  std::size_t most_iterations = 100;
+  std::optional<std::size_t> most_iterations;
   CountOptions counting;
 };
 

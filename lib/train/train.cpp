@@ -53,7 +53,7 @@ TrainingStep run(Alphabet alphabet, std::span<const Sequence> sequences,
     start = training::learn(alphabet, sequences, learning, {}).profile;
     if (options.format == ProfileFormat::bracket) start = with_shared_transitions(std::move(start));
   } else {
-    learning.most_iterations = options.plain.iterations.value_or(learning.most_iterations);
+    learning.most_iterations = options.plain.iterations;
     return training::learn(alphabet, sequences, learning, on_step);
   }
   return baum_welch(std::move(start), sequences, options.plain, options.counting, on_step);

@@ -107,7 +107,7 @@ STRIPEHMM_INLINE Two<Floats> coefficient(Two<Floats> x) {
   return {coefficient<power>(x.low), coefficient<power>(x.high)};
 }
 
-/// The same term in half the time, to 4e-7, and to 3e-8 from |d| = 8 on.
+/// The same term in half the time, to 5e-7, and to 3e-8 plus 3e-5 of its value.
 template <class R>
 STRIPEHMM_INLINE R quick_log_add_term(R d) {
   const R x = bounded_magnitude(d);

@@ -113,7 +113,7 @@ void score_batch(const PreparedProfile& profile, std::span<const Residues> seque
     detail::sort_by_length(scratch.tried);
     try_batch(Attempt(direction, arithmetic, scratch), direction, scratch.tried, scores,
               scratch.left);
-    std::swap(scratch.pending, scratch.left);
+    scratch.pending = scratch.left;
   }
   if (!scratch.pending.empty()) throw Error("the model has a weight that is not a number");
 }

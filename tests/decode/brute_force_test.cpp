@@ -6,10 +6,10 @@
 #include <numeric>
 #include <random>
 
-#include "decode/all_paths.hpp"
 #include "decode/engines.hpp"
 #include "stripehmm/coefficients.hpp"
 #include "stripehmm/counts.hpp"
+#include "support/all_paths.hpp"
 
 using namespace stripehmm;
 using namespace stripehmm::test;

@@ -72,14 +72,18 @@ def scan(program: str) -> None:
     run("hmmpress", "-f", "lib.hmm")
     side_by_side(program, "scan", "lib.hmm", "proteome.fa")
     side_by_side(program, "scan", "--cut_ga", "lib.hmm", "proteome.fa")
-    totals = [0.0, 0.0]
     sample = read_records("proteome.fa")[::100]
-    for record in sample:
-        Path("one.fa").write_text(record)
-        for n, command in enumerate(((program, "scan"), ("hmmscan",))):
-            totals[n] += run(*command, *HMMER_ALONE, "lib.hmm", "one.fa", repeats=5).seconds
-    ours, theirs = (1000 * total / len(sample) for total in totals)
-    print(f"scan, one protein: {ours:.1f} ms, HMMER {theirs:.1f} ms, ratio {theirs / ours:.2f}")
+    for options in ((), ("--cpu", "1"), HMMER_ALONE):
+        totals = [0.0, 0.0]
+        for record in sample:
+            Path("one.fa").write_text(record)
+            for n, command in enumerate(((program, "scan"), ("hmmscan",))):
+                totals[n] += run(*command, *options, "lib.hmm", "one.fa", repeats=3).seconds
+        ours, theirs = (1000 * total / len(sample) for total in totals)
+        print(
+            f"scan {' '.join(options)}, one protein: {ours:.1f} ms, HMMER {theirs:.1f} ms,"
+            f" ratio {theirs / ours:.2f}"
+        )
 
 
 def threads(program: str) -> None:

@@ -9,8 +9,6 @@
 namespace stripehmm::align {
 namespace {
 
-constexpr std::size_t block_width = 200;
-
 /// A line that starts with `#` is markup and one that starts with `//` ends the alignment. Rows of
 /// one name would be joined into one, so then all are numbered, and this returns true.
 bool make_names_safe(std::vector<TextRow>& rows) {
@@ -50,7 +48,7 @@ void write_descriptions(const std::vector<TextRow>& rows, std::size_t name_width
 
 }  // namespace
 
-void write_stockholm(std::vector<TextRow>& rows, const Layout& layout,
+void write_stockholm(std::vector<TextRow>& rows, const Layout& layout, std::size_t block_width,
                      const std::vector<NodeAnnotation>& annotations, const TextSink& sink) {
   if (rows.empty()) return sink("# STOCKHOLM 1.0\n//\n");
   const bool numbered = make_names_safe(rows);

@@ -14,7 +14,7 @@ struct NodeAnnotation {
 };
 
 /// Changes the names that Stockholm cannot hold.
-void write_stockholm(std::vector<TextRow>& rows, const Layout& layout,
+void write_stockholm(std::vector<TextRow>& rows, const Layout& layout, std::size_t block_width,
                      const std::vector<NodeAnnotation>& annotations, const TextSink& sink);
 
 }  // namespace stripehmm::align

@@ -17,7 +17,7 @@ using align::lower_case;
 using align::posterior_symbol;
 using align::TextRow;
 
-constexpr std::size_t fasta_line_width = 60;
+constexpr std::size_t fasta_line_width = 60, stockholm_block_width = 200;
 
 void require_fit(const AlignedRow& row, std::size_t length) {
   const auto count = [&](char step) {
@@ -86,11 +86,12 @@ class AlignmentWriter::State {
 
   void finish() {
     const Layout layout(rows_, columns_.size());
-    if (format_ == AlignmentFormat::stockholm) {
+    if (is_stockholm()) {
       if (!has_posteriors_) {
         for (TextRow& row : rows_) row.posterior.clear();
       }
       write_stockholm(rows_, layout,
+                      format_ == AlignmentFormat::pfam ? layout.width() : stockholm_block_width,
                       {{"PP_cons", mean_posteriors()},
                        {"RF", std::string(columns_.size(), 'x')},
                        {"MM", mask_}},
@@ -111,10 +112,13 @@ class AlignmentWriter::State {
     double posterior = 0, residues = 0;
   };
 
+  bool is_stockholm() const {
+    return format_ == AlignmentFormat::stockholm || format_ == AlignmentFormat::pfam;
+  }
+
   TextRow to_text(const AlignedRow& row) {
     const Sequence& sequence = row.sequence;
-    const bool with_posterior =
-        format_ == AlignmentFormat::stockholm && row.posterior.size() == sequence.residues.size();
+    const bool with_posterior = is_stockholm() && row.posterior.size() == sequence.residues.size();
     has_posteriors_ |= with_posterior && !row.posterior.empty();
     TextRow text{sequence.name.empty() ? "_" : detail::replace_blanks(sequence.name, '_'),
                  detail::replace_blanks(detail::trim(sequence.description), ' '), row.steps,

@@ -121,7 +121,7 @@ std::string HitOutputs::text(Kind kind, const QueryResult& result, const SearchS
     case tsv:
       return format_tsv(result, job_, captions);
     default:
-      return format_hit_alignment(result);
+      return format_hit_alignment(result, options_);
   }
 }
 

@@ -226,9 +226,10 @@ std::string format_tsv(const QueryResult& result, Job job, bool captions) {
   return std::move(lines.text);
 }
 
-std::string format_hit_alignment(const QueryResult& result) {
+std::string format_hit_alignment(const QueryResult& result, const ReportOptions& options) {
   std::string text;
-  AlignmentWriter writer(AlignmentFormat::stockholm, Alphabet::amino, result.query.length,
+  AlignmentWriter writer(options.width == 0 ? AlignmentFormat::pfam : AlignmentFormat::stockholm,
+                         Alphabet::amino, result.query.length,
                          [&](std::string_view piece) { text += piece; });
   bool any = false;
   for (const Hit& hit : result.hits) {

@@ -37,7 +37,8 @@ STRIPEHMM_API std::vector<AlignedRow> aligned_rows(Sequence sequence, const Path
                                                    std::span<const float> posterior,
                                                    std::size_t length, Hits hits);
 
-enum class AlignmentFormat { stockholm, a2m, a3m, afa };
+/// `pfam` is Stockholm in one block.
+enum class AlignmentFormat { stockholm, a2m, a3m, afa, pfam };
 
 /// Gets the pieces of a text in order. An exception from it ends the job.
 using TextSink = std::function<void(std::string_view)>;

@@ -39,8 +39,9 @@ STRIPEHMM_API std::string format_pfam_tables(const QueryResult& result);
 STRIPEHMM_API std::string format_tsv(const QueryResult& result, Job job, bool captions);
 
 /// The included domains of a search as one Stockholm alignment, or nothing if there are none.
-/// Throws Error if the search was not asked for alignments.
-STRIPEHMM_API std::string format_hit_alignment(const QueryResult& result);
+/// It is one block if `options.width` is 0. Throws Error if the search kept no alignments.
+STRIPEHMM_API std::string format_hit_alignment(const QueryResult& result,
+                                               const ReportOptions& options = {});
 
 /// Calls `format` for each result, on several threads, and hands the texts to `write` in order, on
 /// one thread at a time. An exception from either ends the job.

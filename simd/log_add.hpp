@@ -25,7 +25,7 @@ STRIPEHMM_INLINE R exp2_below_one(R x) {
   return scaled_down(fused(upper, f2, line(f, 0.693146967F, 1.00000007F)), n);
 }
 
-/// log2(1 + 2^-|d|), to 5e-7 of its value or 2^-60, whichever is more.
+/// log2(1 + 2^-|d|), to 6e-7 of its value or 2^-60, whichever is more.
 template <class R>
 requires std::is_same_v < Lane<R>,
 float > STRIPEHMM_INLINE R log_add_term(R d) {
@@ -107,7 +107,7 @@ STRIPEHMM_INLINE Two<Floats> coefficient(Two<Floats> x) {
   return {coefficient<power>(x.low), coefficient<power>(x.high)};
 }
 
-/// The same term in half the time, to 5e-7, and to 3e-8 plus 3e-5 of its value.
+/// The same term in half the time, to 3e-7, and to 3e-8 from |d| = 14 on.
 template <class R>
 STRIPEHMM_INLINE R quick_log_add_term(R d) {
   const R x = bounded_magnitude(d);

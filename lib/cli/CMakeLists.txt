@@ -13,3 +13,11 @@ target_compile_definitions(stripehmm_cli PRIVATE STRIPEHMM_VERSION="${PROJECT_VE
 set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 install(TARGETS stripehmm_cli RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR})
+
+if(PROJECT_IS_TOP_LEVEL)  # The README's first command.
+  add_custom_target(example
+    COMMAND stripehmm_cli --version
+    COMMAND stripehmm_cli score family.hmm proteins.fa
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/docs/examples
+    USES_TERMINAL)
+endif()

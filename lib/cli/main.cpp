@@ -9,6 +9,7 @@
 
 #include "commands.hpp"
 #include "common.hpp"
+#include "stripehmm/isa.hpp"
 #include "stripehmm/output_file.hpp"
 
 namespace stripehmm::cli {
@@ -53,7 +54,10 @@ int run(const std::vector<std::string>& words) {
   if (words.empty()) throw UsageError("no command was given\n" + overview());
   const std::string& name = words.front();
   if (name == "--help" || name == "-h" || name == "help") return print(overview());
-  if (name == "--version") return print("stripehmm " STRIPEHMM_VERSION "\n");
+  if (name == "--version") {
+    return print("stripehmm " STRIPEHMM_VERSION ", on " +
+                 std::string(stripehmm::name(widest_isa())) + "\n");
+  }
   const auto* command = std::ranges::find(commands, name, &Command::name);
   if (command == commands.end()) {
     throw UsageError(fmt::format("unknown command {} (see `stripehmm --help`)", name));

@@ -136,6 +136,28 @@ def summarise(pairs: list[tuple[Result, Result]]) -> None:
     print(f"speed: {together:.1f}x; median {statistics.median(speed):.1f}x; least {min(speed):.1f}x")
 
 
+def time_schedules(command: str, data: Path, work: Path) -> None:
+    """Times ten Baum-Welch iterations in each schedule, less a run of none."""
+    kinases = work / "kinases.fa"
+    write_fasta(kinases, pfam_families(data, work)["Pkinase"])
+    run(command, "train", kinases, "-o", work / "kinases.hmm")
+    cases = [
+        (kinases, work / "kinases.hmm"),
+        (data / "dna" / "Arthur1A-copies.fa", data / "dna" / "Arthur1A.hmm"),
+    ]
+    print("sequences\tschedule\tms_an_iteration\tover_joint")
+    for sequences, start in cases:
+        train: list[str | Path] = [command, "train", sequences, "--start", start, "--threads", "1"]
+        train += ["-o", work / "trained.hmm"]
+        setup = min(run(*train, "--iterations", "0") for _ in range(3))
+        joint = 0.0
+        for schedule in ("joint", "shared-first", "conditional"):
+            times = [run(*train, "--iterations", "10", "--schedule", schedule) for _ in range(3)]
+            each = (min(times) - setup) / 10
+            joint = joint or each
+            print(f"{sequences.name}\t{schedule}\t{1000 * each:.1f}\t{each / joint:.2f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command", help="the stripehmm command")
@@ -144,9 +166,13 @@ def main() -> None:
     parser.add_argument("--set", default="held-out", choices=["held-out", "tuning", "seeds", "dna"])
     parser.add_argument("--every", type=int, default=1, help="take every Nth family")
     parser.add_argument("--reuse-peer", action="store_true", help="keep the peer's last results")
+    parser.add_argument("--schedules", action="store_true", help="time the schedules instead")
     args = parser.parse_args()
 
     args.work.mkdir(parents=True, exist_ok=True)
+    if args.schedules:
+        time_schedules(args.command, args.data, args.work)
+        return
     pairs = []
     print("family\tsequences\tbits\tpeer\tweakest_quarter\tpeer\tseconds\tpeer")
     for name, family in list(families_of(args.set, args.data, args.work).items())[:: args.every]:

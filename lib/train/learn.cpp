@@ -27,7 +27,7 @@ Trust while_learning(std::size_t sequences) {
 }
 
 constexpr Trust in_the_end{.emissions = 1, .transitions = 1.25};
-constexpr std::size_t most_folds = 16, least_sample = 100;
+constexpr std::size_t most_folds = 10, least_sample = 100;
 
 // The work that a thread takes at a time.
 constexpr std::size_t counting_cells = 500'000, scoring_cells = 20'000'000;

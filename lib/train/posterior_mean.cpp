@@ -33,18 +33,17 @@ PosteriorMean::PosteriorMean(std::vector<Dirichlet> components)
   if (components_.size() == 1) return;
   const std::size_t K = components_.front().pseudocounts.size();
   terms_ = Grid<ByComponent>(K + 1, steps + 1);
-  for (std::uint32_t step = 0; step <= steps; ++step) {
-    const double count = count_at(step);
-    // Any amount that all components share may be taken off. This one leaves a gentle curve.
-    const double shared = log_gamma(count + 1);
-    for (std::size_t j = 0; j < components_.size(); ++j) {
-      const auto rise = [&](double from) {
-        return log_gamma(from + count) - log_gamma(from) - shared;
-      };
-      for (std::size_t a = 0; a < K; ++a) {
-        terms_[a][step].at(j) = static_cast<float>(rise(components_[j].pseudocounts[a]));
+  // Any amount that all components share may be taken off. This one leaves a gentle curve.
+  std::array<double, steps + 1> shared{};
+  for (std::uint32_t step = 0; step <= steps; ++step) shared[step] = log_gamma(count_at(step) + 1);
+  for (std::size_t j = 0; j < components_.size(); ++j) {
+    for (std::size_t a = 0; a <= K; ++a) {
+      const double from = a < K ? components_[j].pseudocounts[a] : totals_[j];
+      const double start = log_gamma(from), log_weight = std::log(components_[j].weight);
+      for (std::uint32_t step = 0; step <= steps; ++step) {
+        const double rise = log_gamma(from + count_at(step)) - start - shared[step];
+        terms_[a][step].at(j) = static_cast<float>(a < K ? rise : log_weight - rise);
       }
-      terms_[K][step][j] = static_cast<float>(std::log(components_[j].weight) - rise(totals_[j]));
     }
   }
 }

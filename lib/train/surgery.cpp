@@ -13,6 +13,8 @@ namespace {
 constexpr double promoted_share = 0.2, kept_share = 0.15;
 // The share of all sequences that a node needs, however few pass it.
 constexpr double least_share = 0.02;
+// With fewer sequences, even a true end may gain nothing on those left out.
+constexpr double enough_to_cut = 9;
 // In nodes: how near to an end a hit must come to lengthen it, and the least that is cut from one.
 constexpr std::size_t near_end = 3, least_cut = 10;
 
@@ -57,6 +59,7 @@ double cost_of_use(const Counts& counts, std::span<const double> gains) {
 // The first and last node of the run that gains most, less the cost of its uses.
 std::pair<std::size_t, std::size_t> best_run(const Counts& counts, std::span<const double> gains) {
   std::pair<std::size_t, std::size_t> best{1, counts.length()};
+  if (counts.flanks.nb < enough_to_cut) return best;
   const double cost = cost_of_use(counts, gains);
   double best_gain = 0, gain = 0;
   for (std::size_t k = 1, first = 1; k <= counts.length(); ++k) {

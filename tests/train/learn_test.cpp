@@ -71,6 +71,13 @@ TEST_CASE("a family is learned from its members") {
   }
 }
 
+TEST_CASE("a few distant members keep their whole length") {
+  const Profile truth = family(Alphabet::amino, 150, 0.35);
+  for (std::size_t count = 2; count <= 5; ++count) {
+    CHECK(train(truth.alphabet, emitted(truth, whole, count)).profile.length() > 135);
+  }
+}
+
 TEST_CASE("learning gives back swentry and swexit from a large set") {
   Profile truth = family(Alphabet::amino, 60, 0.8);
   truth.swentry = 0.3;

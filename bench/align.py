@@ -65,7 +65,7 @@ def cases(work: Workloads, families: list[str]) -> Iterator[tuple[str, Path, Pat
         return work.write(name, [f">s{n}\n{x}\n" for n, x in enumerate(sequences * times)])
 
     proteins = {r[1:].split()[0]: "".join(r.splitlines()[1:]) for r in work.proteins}
-    database, table = work.write("proteins.fa", work.proteins), work.scratch / "domains.tbl"
+    database, table = work.write("database.fa", work.proteins), work.scratch / "domains.tbl"
     for family in families:
         profile = work.write("profile.hmm", [work.profiles[family]])
         if family == "16S_rRNA":

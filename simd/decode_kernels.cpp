@@ -39,19 +39,24 @@ struct Kernels {
     Rows rows = Rows::of(pass);
     const std::size_t Q = pass.tables.steps;
     const Stored<S>* const row = rows.row();
+    [[maybe_unused]] const auto* const units = reinterpret_cast<const S*>(pass.cell_units);
     for (std::size_t p = done + 1; p <= last; ++p) {
       S* const cells = kept + parts * Q * (keep == Keep::last_row ? p - done - 1 : last - p);
       rows.step(p, [&]([[maybe_unused]] std::size_t q, [[maybe_unused]] const Cell<S>& cell) {
         if constexpr (keep == Keep::backward_cells) {
           S* const out = cells + parts * (Q - 1 - q);
-          out[0] = reversed(cell.to_match);
-          out[1] = reversed(cell.to_insert);
+          const auto in_units = [&](S x, std::size_t n) {
+            return S::scaled ? x * units[out - cells + n] : x;
+          };
+          out[0] = in_units(reversed(cell.to_match), 0);
+          out[1] = in_units(reversed(cell.to_insert), 1);
         } else if constexpr (keep != Keep::nothing) {
           constexpr bool forward = keep == Keep::last_row;
-          const S values[] = {row[q].m, row[q].i, cell.last_deletion};
+          const auto turned = [](S x) { return forward ? x : reversed(x); };
           S* const out = cells + parts * (forward ? q : Q - 1 - q);
-          for (std::size_t n = 0; n < parts; ++n)
-            out[n] = forward ? values[n] : reversed(values[n]);
+          out[0] = turned(row[q].m);
+          out[1] = turned(row[q].i);
+          out[2] = turned(cell.last_deletion);
         }
       });
     }
@@ -106,7 +111,6 @@ struct Kernels {
     Rows rows = Rows::of(pair.forward);
     Meeting<S> meeting(pair);
     const Stored<S>* const row = rows.row();
-    const auto* const units = reinterpret_cast<const Posterior*>(pair.cell_units);
     std::byte* cells = block.cells;
     for (std::size_t i = block.first; i <= block.last; ++i, cells += block.row_bytes) {
       if constexpr (S::scaled) {
@@ -114,12 +118,11 @@ struct Kernels {
       } else {
         run(pair.forward, i - 1, i, Keep::nothing, nullptr);
       }
-      const S factor = to_cell<S>(meeting.factor(i, i));
+      const Times<S> as_share(meeting.factor(i, i));
       const auto* const after = reinterpret_cast<const Stored<S>*>(cells);
       const auto posterior = [&](std::size_t q) __attribute__((always_inline)) {
-        const Posterior p{plain(row[q].m * factor * after[q].m),
-                          plain(row[q].i * factor * after[q].i)};
-        return S::scaled ? Posterior{p.m * units[q].m, p.i * units[q].i} : p;
+        return Posterior{plain(as_share(row[q].m) * after[q].m),
+                         plain(as_share(row[q].i) * after[q].i)};
       };
       consumer.step(i, meeting.residue(i), posterior, reinterpret_cast<float*>(cells));
     }
@@ -145,11 +148,7 @@ struct Kernels {
   template <Field field>
   STRIPEHMM_INLINE static Floats count(Floats& sum, S before, const S* weights, S after) {
     const Floats share = plain((S::scaled ? before : before * weights[field]) * after);
-    if constexpr (S::scaled) {
-      sum = fused(before.value, after.value, sum);
-    } else {
-      sum += share;
-    }
+    if constexpr (!S::scaled || (field != mm && field != ii && field != dm)) sum += share;
     return share;
   }
 
@@ -162,15 +161,16 @@ struct Kernels {
     auto* const sums = reinterpret_cast<Floats*>(memory);
     const std::byte* cells = block.cells;
     for (std::size_t i = block.first; i <= block.last; ++i, cells += block.row_bytes) {
-      const S factor = to_cell<S>(meeting.factor(i - 1, i - 1)), b = rows.begin();
+      const Times<S> as_share(meeting.factor(i - 1, i - 1));
+      const S b = rows.begin();
       const S to_end = to_cell<S>(meeting.backward(i).b * meeting.factor(i - 1, i));
       const auto* const after = reinterpret_cast<const S*>(cells);
       Floats* const emitted = sums + (sum_count + 2 * rows.code(i)) * Q;
       rows.step(
           i, [&](std::size_t q, const Cell<S>& cell) __attribute__((always_inline)) {
             // Backward's M_(k+1) and I_k with x_i, and its D_(k+1) before x_i.
-            const S m = after[3 * q] * factor, ins = after[3 * q + 1] * factor;
-            const S d = after[3 * q + 2] * factor;
+            const S m = as_share(after[3 * q]), ins = as_share(after[3 * q + 1]);
+            const S d = as_share(after[3 * q + 2]);
             const Stored<S> last = row[q];
             const S* const w = nodes + Node<S>::fields * q;
             Floats* const sum = sums + sum_count * q;

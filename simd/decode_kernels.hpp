@@ -28,9 +28,10 @@ inline constexpr double decode_start = 0x1p-40;
 struct Pass {
   Tables tables;
   Target target;
-  double ceiling;  ///< Scaled: a row is scaled down when its E passes this.
-  void* state;     ///< `PassKernels::state_bytes`, then 2 Q values.
-  void* records;   ///< [0..L+1] of RowRecord.
+  double ceiling;           ///< Scaled: a row is scaled down when its E passes this.
+  const float* cell_units;  ///< Scaled: [q][M, I][z], the units of Forward times Backward.
+  void* state;              ///< `PassKernels::state_bytes`, then 2 Q values.
+  void* records;            ///< [0..L+1] of RowRecord.
 };
 
 /// What each step of a pass leaves in memory, for each vector.
@@ -38,14 +39,13 @@ enum class Keep {
   nothing,
   last_row,           ///< M, I and D of the row before the step.
   backward_last_row,  ///< The same, reversed.
-  backward_cells,     ///< M and I before they emit, reversed.
+  backward_cells,     ///< M and I before they emit, reversed, times `Pass::cell_units`.
 };
 
 /// Forward, against a Backward pass that has run to its end.
 struct Pair {
   Pass forward, backward;
   double log2_odds;                ///< The whole, which posteriors are shares of.
-  const float* cell_units;         ///< Scaled: [q][M, I][z], the units of Forward times Backward.
   const ResiduePosterior* silent;  ///< [0..L]: the silent paths' part, or null.
   ResiduePosterior* residues;      ///< [0..L]: the result.
   double later_hits;               ///< Grows by the expected count of J->B.
@@ -137,7 +137,8 @@ struct PassKernels {
   void (*posteriors)(Pair&, const Block&, const Accuracy*);
   /// Runs Forward over Keep::backward_last_row, and adds to `sums`: [q][Sum][z], then for each code
   /// the emissions [q][M_(k+1), I_k][z]. Scaled sums are in the units of their two factors, and
-  /// have no transition weight.
+  /// have no transition weight. Their speed is that of the stores, so they leave out mm, ii and dm,
+  /// each of which is what the others leave of its state's count.
   void (*counts)(Pair&, const Block&, float* sums);
 };
 

@@ -10,7 +10,7 @@
 // unless it is under a float's rounding. A strong hit passes at any length. Two strong copies under
 // a single-hit model do not.
 //
-// Match cells stay under 2^48, so a factor of their product that underflows takes less than 2^-30
+// Match cells stay under 2^100, so a factor of their product that underflows takes less than 2^-26
 // from a posterior. An overflow reaches C, and the doubt, as an infinity or a NaN.
 #pragma once
 
@@ -71,7 +71,7 @@ class DecodeRows {
     if constexpr (S::scaled) {
       const auto& x = rows_.specials;
       if (__builtin_expect(x.e.value > pass_->ceiling, false)) {
-        const double bits = smaller(exponent(x.e.value / pass_->ceiling) + 24, 120.0);
+        const double bits = smaller(exponent(x.e.value / pass_->ceiling) + 20, 120.0);
         rows_.multiply(Scalar{power_of_two(-bits)});
         shift_ += static_cast<std::int64_t>(bits);
       }
@@ -128,6 +128,23 @@ class Factor {
 
  private:
   double whole_, fraction_, mantissa_;
+};
+
+/// Multiplies cells by a scalar. A scaled one may be past the range of a float, but not its root.
+template <class S>
+class Times {
+ public:
+  STRIPEHMM_INLINE explicit Times(typename S::template With<double> factor) {
+    if constexpr (S::scaled) factor.value = __builtin_sqrt(factor.value);
+    factor_ = to_cell<S>(factor);
+  }
+
+  STRIPEHMM_INLINE S operator()(S x) const {
+    return S::scaled ? x * factor_ * factor_ : x * factor_;
+  }
+
+ private:
+  S factor_;
 };
 
 /// Where Forward's row i meets Backward's: between x_i and x_(i+1).

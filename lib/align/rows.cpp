@@ -11,14 +11,16 @@ namespace {
 
 bool aligns_too_little(const AccuratePath& found) {
   const auto matches = std::ranges::count(found.path.steps, State::match, &Step::state);
-  const double expected = std::accumulate(found.match_usage.begin(), found.match_usage.end(), 0.0);
+  const double expected = std::reduce(found.match_usage.begin(), found.match_usage.end(), 0.0);
   return static_cast<double>(matches) < expected / 2;
 }
 
 /// The steps of one hit, with the match columns that it leaves out on either side.
 void append_hit(std::string& text, std::span<const Step> steps, std::size_t length) {
   text.append(steps.front().node - 1, 'D');
-  for (const Step& step : steps) text += "MID"[static_cast<int>(step.state)];
+  text.resize(text.size() + steps.size());
+  std::ranges::transform(steps, text.end() - std::ssize(steps),
+                         [](const Step& step) { return "MID"[static_cast<int>(step.state)]; });
   text.append(length - steps.back().node, 'D');
 }
 
@@ -77,6 +79,7 @@ std::vector<AlignedRow> aligned_rows(Sequence sequence, const Path& path,
 
   AlignedRow& row = rows.emplace_back(AlignedRow{std::move(sequence)});
   const std::size_t L = row.sequence.residues.size();
+  row.steps.reserve(L + length);
   if (path.hits.empty()) {
     row.steps.append(L, 'I').append(length, 'D');
   } else {

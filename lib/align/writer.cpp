@@ -20,10 +20,12 @@ using align::TextRow;
 constexpr std::size_t fasta_line_width = 60, stockholm_block_width = 200;
 
 void require_fit(const AlignedRow& row, std::size_t length) {
-  const auto count = [&](char step) {
-    return static_cast<std::size_t>(std::ranges::count(row.steps, step));
-  };
-  const std::size_t matches = count('M'), inserts = count('I'), deletions = count('D');
+  std::uint32_t matches = 0, inserts = 0, deletions = 0;
+  for (const char step : row.steps) {
+    matches += step == 'M';
+    inserts += step == 'I';
+    deletions += step == 'D';
+  }
   const std::size_t L = row.sequence.residues.size();
   if (matches + inserts != L || matches + deletions != length ||
       L + deletions != row.steps.size() || (!row.posterior.empty() && row.posterior.size() != L)) {
@@ -35,6 +37,9 @@ void require_fit(const AlignedRow& row, std::size_t length) {
 /// A2M and A3M tell a match column from an insert by case alone, which a stop does not have. And
 /// they keep O for another use.
 std::string dotless(const TextRow& row, Alphabet alphabet) {
+  if (row.letters.find('*') == std::string::npos && row.letters.find('O') == std::string::npos) {
+    return row.letters;
+  }
   std::string text;
   for (std::size_t n = 0; n < row.steps.size(); ++n) {
     const char letter = row.letters[n];
@@ -124,16 +129,20 @@ class AlignmentWriter::State {
                  detail::replace_blanks(detail::trim(sequence.description), ' '), row.steps,
                  std::string(row.steps.size(), '-'),
                  std::string(with_posterior ? row.steps.size() : 0, '.')};
-    const std::string_view letters = symbols(alphabet_);
-    for (std::size_t n = 0, i = 0, k = 0; n < row.steps.size(); ++n) {
-      const char step = row.steps[n];
+    // Views, which the stores of characters cannot alias.
+    const std::string_view symbol = symbols(alphabet_), steps = row.steps;
+    const std::span<char> letters = text.letters, digits = text.posterior;
+    const std::span<MatchColumn> columns = columns_;
+    const std::span<const float> posterior = row.posterior;
+    const Residues residues = sequence.residues;
+    for (std::size_t n = 0, i = 0, k = 0; n < steps.size(); ++n) {
+      const char step = steps[n];
       if (step != 'D') {
-        const char letter = letters[sequence.residues[i]];
-        text.letters[n] = step == 'M' ? letter : lower_case(letter);
-        if (with_posterior) text.posterior[n] = posterior_symbol(row.posterior[i]);
+        letters[n] = step == 'M' ? symbol[residues[i]] : lower_case(symbol[residues[i]]);
+        if (with_posterior) digits[n] = posterior_symbol(posterior[i]);
         if (with_posterior && step == 'M') {
-          columns_[k].posterior += row.posterior[i];
-          ++columns_[k].residues;
+          columns[k].posterior += posterior[i];
+          ++columns[k].residues;
         }
         ++i;
       }

@@ -15,7 +15,7 @@ void finish_accurate_path(const Target& target, std::span<const ResiduePosterior
       flank = &ResiduePosterior::j;
     }
     for (; i <= target.length(); ++i) result.posterior[i] = residues[i].c;
-    result.accuracy = std::accumulate(result.posterior.begin(), result.posterior.end(), 0.0);
+    result.accuracy = std::reduce(result.posterior.begin(), result.posterior.end(), 0.0);
   }
   SilentPaths(target).improve(residues, result);
 }

@@ -89,7 +89,8 @@ class NodeSweep::Columns {
     for (std::size_t first = 0; first < order.size(); first += V) {
       bytes += column_bytes(*tables_, scored[order[first]].size());
     }
-    const auto root = static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<double>(M))));
+    // A little under sqrt(M): a block is written and read all the time, and should fit the cache.
+    const auto root = static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<double>(M) / 3)));
     const std::size_t block = bytes * M > options.matrix_bytes ? root : M;
     // The kernels prefetch a page past the end.
     auto* next =

@@ -115,7 +115,9 @@ Decoder::Decoder(const Job& job, std::size_t forward_extra_bytes)
       result{.residues = std::vector<ResiduePosterior>(job.target.length() + 1)},
       job_(job) {
   pair.residues = result.residues.data();
-  if (job.scaled()) pair.cell_units = static_cast<const float*>(job.tables.units().cells.data());
+  if (job.scaled()) {
+    pair.backward.cell_units = static_cast<const float*>(job.tables.units().cells.data());
+  }
 }
 
 bool Decoder::take_score() {

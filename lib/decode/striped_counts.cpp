@@ -37,6 +37,11 @@ bool all_finite(std::span<const float> sums) {
   return carried >> 31 == 0;
 }
 
+/// What is left of a state's count. A rest as small as the rounding of floats is none.
+double rest_of(double whole, double others) {
+  return whole - others > 0x1p-20 * whole ? whole - others : 0;
+}
+
 }  // namespace
 
 std::optional<double> Counter::add(const Job& job, double weight) {
@@ -87,28 +92,43 @@ void Counter::finish() {
 
 void Counter::unstripe(std::span<const double> totals, const ScaledUnits* units) {
   const Places& places = tables_.places;
-  const std::size_t M = tables_.prepared.model.length(), V = places.V, row = places.Q * V;
-  const std::size_t codes = std::bit_width(tally_.codes);
-  const auto unit = [&](std::size_t k, std::size_t sum) { return units ? units->sums[k][sum] : 1; };
-  for (std::size_t k = 0; k < M; ++k) {
+  const Model& model = tables_.prepared.model;
+  const std::size_t V = places.V, row = places.Q * V, codes = std::bit_width(tally_.codes);
+  double matches = 0, last = 0, deletions = 0;  // Of node k.
+  for (std::size_t k = 0; k < model.length(); ++k) {
+    const auto unit = [&](std::size_t sum) { return units ? units->sums[k][sum] : 1; };
     const auto count = [&](simd::Sum sum) {
-      return totals[places.index(k, simd::sum_count) + sum * V] * unit(k, sum);
+      return totals[places.index(k, simd::sum_count) + sum * V] * unit(sum);
     };
-    const double gaps = count(simd::sum_im);
-    add_scaled(tally_.transitions[k],
-               {count(simd::sum_mm), gaps, count(simd::sum_md), gaps, count(simd::sum_ii),
-                count(simd::sum_dm), count(simd::sum_dd)},
-               1);
-    tally_.first_match[k + 1] += count(simd::first_match);
-    tally_.last_match[k + 1] += count(simd::last_match);
-
-    const double* emitted = &totals[simd::sum_count * row + places.index(k, 2)];
-    const double match_unit = unit(k, simd::sum_count), insert_unit = unit(k, simd::sum_count + 1);
+    const double* const emitted = &totals[simd::sum_count * row + places.index(k, 2)];
+    const double match_unit = unit(simd::sum_count), insert_unit = unit(simd::sum_count + 1);
     const std::span<double> match = tally_.match[k + 1], insert = tally_.insert[k];
+    double next_matches = 0, inserts = 0;
     for (std::size_t x = 0; x < codes; ++x) {
-      match[x] += emitted[2 * x * row] * match_unit;
-      insert[x] += emitted[2 * x * row + V] * insert_unit;
+      const double m = emitted[2 * x * row] * match_unit,
+                   i = emitted[2 * x * row + V] * insert_unit;
+      match[x] += m;
+      insert[x] += i;
+      next_matches += m;
+      inserts += i;
     }
+
+    const double gaps = count(simd::sum_im);
+    Transitions t{count(simd::sum_mm), gaps,
+                  count(simd::sum_md), gaps,
+                  count(simd::sum_ii), count(simd::sum_dm),
+                  count(simd::sum_dd)};
+    if (units) {
+      t.mm = rest_of(matches, t.mi + t.md + last);
+      t.ii = model.transitions[k].ii > 0 ? rest_of(inserts, t.im) : 0;
+      t.dm = model.transitions[k].dm > 0 ? rest_of(deletions, t.dd) : 0;
+    }
+    add_scaled(tally_.transitions[k], t, 1);
+    matches = next_matches;
+    last = count(simd::last_match);
+    deletions = t.md + t.dd;
+    tally_.first_match[k + 1] += count(simd::first_match);
+    tally_.last_match[k + 1] += last;
   }
 }
 

@@ -46,15 +46,23 @@ class PassRows {
         records_(static_cast<const Record*>(pass.records)),
         flanks_(job.target.length() + 1) {
     const Flanks& t = job.target.flanks;
-    const double exit_unit = std::exp2(pass.tables.log2_exit_unit);
+    const auto weight = [](double p) { return logarithmic ? std::log(p) : p; };
+    const double cc = weight(t.cc), jj = weight(t.jj), nb = weight(t.nb), jb = weight(t.jb);
+    const double ec = weight(t.ec), ej = weight(t.ej * std::exp2(pass.tables.log2_exit_unit));
+    const auto first_share = [best = job.arithmetic == simd::Arithmetic::best](double a, double b) {
+      if (best) return a > b ? 1.0 : 0.0;
+      return logarithmic ? share_of_first(a, b) : a > 0 ? a / (a + b) : 0;
+    };
+    const auto times = [](double a, double b) { return logarithmic ? value(a) + b : a * b; };
     for (std::size_t i = 1; i < flanks_.size(); ++i) {
       const Record &before = records_[i - 1], &now = records_[i];
-      double odds = job.target.model.flank[job.target[i]];
-      if (now.shift != before.shift)
-        odds *= std::exp2(static_cast<double>(before.shift - now.shift));
-      flanks_[i] = {first_share(before.c, t.cc * odds, now.e, t.ec),
-                    first_share(before.j, t.jj * odds, now.e, t.ej * exit_unit),
-                    first_share(now.n, t.nb, now.j, t.jb)};
+      FlankOptions& options = flanks_[i];
+      options.b_from_n = first_share(times(now.n, nb), times(now.j, jb));
+      if (job.target.model.flank[job.target[i]] == 0) continue;
+      const double unit =
+          now.shift == before.shift ? 1 : std::ldexp(1, static_cast<int>(before.shift - now.shift));
+      options.c_loops = first_share(times(before.c * unit, cc), times(now.e, ec));
+      options.j_loops = first_share(times(before.j * unit, jj), times(now.e, ej));
     }
   }
 
@@ -65,14 +73,6 @@ class PassRows {
   std::span<const NodeWeights> weights() const { return weights_; }
 
  private:
-  static double first_share(double a, double a_weight, double b, double b_weight) {
-    if constexpr (logarithmic) {
-      return share_of_first(value(a) + std::log(a_weight), value(b) + std::log(b_weight));
-    }
-    const double first = a * a_weight;
-    return first > 0 ? first / (first + b * b_weight) : 0;
-  }
-
   const Places& places_;
   std::size_t M_;
   std::span<const NodeWeights> weights_;

@@ -153,7 +153,7 @@ Tables::Ceiling::Ceiling(const detail::Folding& folding) {
   for (std::size_t k = 1; k < folding.nodes.size(); ++k) {
     least = std::min(least, folding.nodes[k].exit);
   }
-  value = least < -40 ? 0 : std::exp2(47 + least);
+  value = least < -36 ? 0 : std::exp2(99 + least);
 }
 
 double Tables::ceiling(const detail::Direction& direction) const {

@@ -39,7 +39,7 @@ struct ScaledUnits {
   using Sums = std::array<double, simd::sum_count + 2>;
 
   bool usable = true;  ///< No unit is so far from 1 that a float product could leave its range.
-  detail::AlignedBuffer cells;  ///< simd::Pair::cell_units.
+  detail::AlignedBuffer cells;  ///< simd::Pass::cell_units.
   std::vector<Sums> sums;       ///< [0..M-1]
 };
 

@@ -2,12 +2,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numbers>
 #include <numeric>
 
 #include "stripehmm/alignment.hpp"
 
 namespace stripehmm {
 namespace {
+
+/// An unrelated sequence often aligns little too, but it has no copy to choose. About one in a
+/// thousand scores over this.
+constexpr double related_bits = 5;
 
 bool aligns_too_little(const AccuratePath& found) {
   const auto matches = std::ranges::count(found.path.steps, State::match, &Step::state);
@@ -31,8 +36,8 @@ AccuratePath alignment_path(const PreparedProfile& profile, Residues residues, W
   AccuratePath whole = optimal_accuracy_path(profile, residues, workspace, options);
   const Model& model = profile.model();
   const std::size_t target_length = options.target_length.value_or(residues.size());
-  // An unrelated sequence often aligns little too, but it has no copy to choose.
-  const bool related = whole.log_odds > model.log_null(target_length);
+  const bool related =
+      (whole.log_odds - model.log_null(target_length)) / std::numbers::ln2 > related_bits;
   if (model.hits == Hits::multi || model.flanks_off() || !related || !aligns_too_little(whole)) {
     return whole;
   }

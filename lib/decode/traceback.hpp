@@ -39,29 +39,22 @@ void for_each_exit(std::size_t M, Visit visit) {
 template <class Chooser>
 std::uint32_t trace_hit(Chooser& chooser, std::uint32_t M, std::uint32_t i, Path& path) {
   PathHit hit{.first_step = path.steps.size()};
-  // Field by field: a whole Step would be read back before the stores of its parts have ended.
-  const auto add_step = [&](State state, std::uint32_t k) {
-    Step& step = path.steps.emplace_back();
-    step.state = state;
-    step.node = k;
-    step.residue = i;
-  };
   const Exit exit = chooser.before_end(i);
   hit.direct_exit = !exit.by_wing && exit.node < M;
   if (exit.by_wing) {
-    for (std::uint32_t k = M; k > exit.node; --k) add_step(State::deletion, k);
+    for (std::uint32_t k = M; k > exit.node; --k) path.steps.push_back({State::deletion, k, i});
   }
 
   std::uint32_t k = exit.node;
   Origin state = exit.state;
   for (; state == Origin::deletion; --k) {
-    add_step(State::deletion, k);
+    path.steps.push_back({State::deletion, k, i});
     state = chooser.before_deletion(i, k);
   }
   hit.last_node = k;
   hit.last_residue = i;
   while (state != Origin::begin) {
-    add_step(static_cast<State>(state), k);
+    path.steps.push_back({static_cast<State>(state), k, i});
     if (state == Origin::match) {
       state = chooser.before_match(i--, k--);
     } else if (state == Origin::insert) {
@@ -73,7 +66,7 @@ std::uint32_t trace_hit(Chooser& chooser, std::uint32_t M, std::uint32_t i, Path
   hit.first_node = k + 1;
   hit.first_residue = i + 1;
   hit.direct_entry = chooser.direct_entry(hit.first_node);
-  for (; !hit.direct_entry && k >= 1; --k) add_step(State::deletion, k);
+  for (; !hit.direct_entry && k >= 1; --k) path.steps.push_back({State::deletion, k, i});
 
   hit.step_count = path.steps.size() - hit.first_step;
   path.hits.push_back(hit);

@@ -14,9 +14,10 @@
 
 namespace stripehmm {
 
-/// The optimal-accuracy path, unless it has under half the expected number of match states, as
-/// happens when a single-hit model meets several equal copies. Then it is the optimal-accuracy path
-/// within the residues of the Viterbi path's hit, and its posteriors are those given that envelope.
+/// The optimal-accuracy path, unless the sequence scores over 5 bits and the path has under half
+/// the expected number of match states, as happens when a single-hit model meets several equal
+/// copies. Then it is the optimal-accuracy path within the residues of the Viterbi path's hit, and
+/// its posteriors are those given that envelope.
 STRIPEHMM_API AccuratePath alignment_path(const PreparedProfile& profile, Residues residues,
                                           Workspace& workspace, const DecodeOptions& options = {});
 

@@ -97,7 +97,9 @@ TEST_CASE("the objective rises at every step, and belongs to the step's profile"
                                                         {by_node, Mode::swentry},
                                                         {by_node, Mode::glocal},
                                                         {by_node, Mode::global}};
-  for (const auto& [start, mode] : starts) {
+  for (const auto& pair : starts) {
+    const Profile& start = pair.first;
+    const Mode mode = pair.second;
     for (unsigned variant = 0; variant < 3 * 8; ++variant) {
       BaumWelchOptions options{
           .mode = {.mode = mode}, .schedule = schedules[variant / 8], .iterations = 5};

@@ -9,7 +9,8 @@
 #include "io/text_stream.hpp"
 #include "stripehmm/error.hpp"
 
-namespace stripehmm::detail {
+namespace stripehmm {
+namespace detail {
 namespace {
 
 // The first offset from `offset` on of a `>` that starts a line, else `size`.
@@ -31,21 +32,31 @@ std::uint64_t next_header(const Source& source, std::uint64_t offset, std::uint6
 }  // namespace
 
 ByteRange align_to_records(const Source& source, ByteRange range) {
-  const auto refusal = [&] {
-    return Error(source.name() + ": only a plain FASTA file can be read by byte range");
-  };
-  if (source.text() || source.is_standard_input()) throw refusal();
   std::error_code error;
   const std::uint64_t size = std::filesystem::file_size(source.path(), error);
-  if (error) throw Error(source.name() + ": cannot read by byte range: " + error.message());
-  // A zero byte among the first four means UTF-16, and 0x1f gzip.
-  std::array<char, 4> magic{'>', '>', '>', '>'};
-  open_range(source, {0, size})->read(magic);
-  if (magic[0] == '\x1f' || std::ranges::count(magic, '\0') > 0) throw refusal();
-  TextStream start(open_range(source, {0, size}), source.name(),
-                   [](std::string_view) { return std::string(); });
-  if (start.skip_filler(";#") && !start.text().starts_with('>')) throw refusal();
+  if (error && !source.text() && !source.is_standard_input()) {
+    throw Error(source.name() + ": cannot read by byte range: " + error.message());
+  }
+  if (!can_read_by_range(source)) {
+    throw Error(source.name() + ": only a plain FASTA file can be read by byte range");
+  }
   return {next_header(source, range.begin, size), next_header(source, range.end, size)};
 }
 
-}  // namespace stripehmm::detail
+}  // namespace detail
+
+bool can_read_by_range(const Source& source) {
+  if (source.text() || source.is_standard_input()) return false;
+  std::error_code error;
+  const std::uint64_t size = std::filesystem::file_size(source.path(), error);
+  if (error) return false;
+  // A zero byte among the first four means UTF-16, and 0x1f gzip.
+  std::array<char, 4> magic{'>', '>', '>', '>'};
+  detail::open_range(source, {0, size})->read(magic);
+  if (magic[0] == '\x1f' || std::ranges::count(magic, '\0') > 0) return false;
+  detail::TextStream start(detail::open_range(source, {0, size}), source.name(),
+                           [](std::string_view) { return std::string(); });
+  return !start.skip_filler(";#") || start.text().starts_with('>');
+}
+
+}  // namespace stripehmm

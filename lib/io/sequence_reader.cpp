@@ -158,27 +158,45 @@ class SequenceCutter {
 
 SequenceBlock::SequenceBlock(detail::RawRecords records)
     : records_(std::make_unique<detail::RawRecords>(std::move(records))) {}
+SequenceBlock::SequenceBlock(std::span<const Sequence> sequences) : sequences_(sequences) {}
 SequenceBlock::SequenceBlock(SequenceBlock&&) noexcept = default;
 SequenceBlock& SequenceBlock::operator=(SequenceBlock&&) noexcept = default;
 SequenceBlock::~SequenceBlock() = default;
 
-std::size_t SequenceBlock::bytes() const { return records_->size; }
+std::size_t SequenceBlock::bytes() const { return records_ ? records_->size : 0; }
 
 SequenceBatch SequenceBlock::parse() && {
-  return detail::parse_records(std::exchange(*records_, {}));
+  if (records_) return detail::parse_records(std::exchange(*records_, {}));
+  SequenceBatch batch;
+  for (const Sequence& sequence : sequences_) {
+    batch.names.emplace_back(sequence.name);
+    batch.descriptions.emplace_back(sequence.description);
+    batch.residues.emplace_back(sequence.residues);
+  }
+  return batch;
 }
 
 SequenceReader::SequenceReader(const Source& source, std::optional<Alphabet> alphabet,
                                SequenceOptions options)
     : cutter_(std::make_unique<detail::SequenceCutter>(source, alphabet, options)),
+      alphabet_(cutter_->alphabet()),
       on_bad_record_(std::move(options.on_bad_record)) {}
+SequenceReader::SequenceReader(std::span<const Sequence> sequences, Alphabet alphabet,
+                               std::size_t block_bytes)
+    : alphabet_(alphabet), unread_(sequences), block_bytes_(block_bytes) {}
 SequenceReader::SequenceReader(SequenceReader&&) noexcept = default;
 SequenceReader& SequenceReader::operator=(SequenceReader&&) noexcept = default;
 SequenceReader::~SequenceReader() = default;
 
-Alphabet SequenceReader::alphabet() const { return cutter_->alphabet(); }
-
 std::optional<SequenceBlock> SequenceReader::next_block() {
+  if (!cutter_) {
+    if (unread_.empty()) return std::nullopt;
+    std::size_t count = 0, size = 0;
+    do {
+      size += unread_[count++].residues.size() + sizeof(Sequence);
+    } while (count < unread_.size() && size < block_bytes_);
+    return SequenceBlock(std::exchange(unread_, unread_.subspan(count)).first(count));
+  }
   std::optional<detail::RawRecords> records = cutter_->next();
   if (!records) return std::nullopt;
   return SequenceBlock(std::move(*records));
@@ -188,8 +206,12 @@ std::optional<SequenceBatch> SequenceReader::next_batch() {
   std::optional<SequenceBlock> block = next_block();
   if (!block) return std::nullopt;
   SequenceBatch batch = std::move(*block).parse();
-  for (const std::string& message : batch.skipped) on_bad_record_(message);
+  tell_skipped(batch);
   return batch;
+}
+
+void SequenceReader::tell_skipped(const SequenceBatch& batch) const {
+  for (const std::string& message : batch.skipped) on_bad_record_(message);
 }
 
 std::optional<Sequence> SequenceReader::next() {

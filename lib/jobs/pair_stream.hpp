@@ -24,6 +24,8 @@ class SharedBatch {
       : bytes_(block ? block->bytes() : 0), block_(std::move(block)) {}
 
   std::size_t bytes() const { return bytes_; }
+  /// Whether to read it ahead. A chromosome is not read until a thread is free for it.
+  bool is_small() const { return bytes_ < std::size_t{4} << 20; }
   const SequenceBatch& get();
   /// The other strand of each sequence.
   std::span<const Residues> reversed();
@@ -134,10 +136,8 @@ void run_pairs(PairStream& stream, const SequenceOptions& options, std::size_t t
     for (const std::string& message : result.skipped) options.on_bad_record(message);
     consume(result.value);
   };
-  // A chromosome is not read until a thread is free for it.
-  run_in_order(threads, produce, run, deliver, [](const Job& job) {
-    return !job.fault && job.pair.sequences->bytes() < std::size_t{4} << 20;
-  });
+  run_in_order(threads, produce, run, deliver,
+               [](const Job& job) { return !job.fault && job.pair.sequences->is_small(); });
 }
 
 }  // namespace stripehmm::detail

@@ -1,5 +1,7 @@
 #include "stripehmm/score_files.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <string>
 #include <vector>
@@ -24,22 +26,22 @@ struct Rows {
   std::shared_ptr<SharedBatch> names;  // What the rows' views are of.
 };
 
-Rows score_pair(const NamedProfile& profile, const std::shared_ptr<SharedBatch>& shared,
-                const ScoreFilesOptions& options, Workspace& workspace) {
-  const SequenceBatch& batch = shared->get();
+std::vector<ScoreRow> score_pair(const PreparedProfile& profile, SharedBatch& shared,
+                                 const ScoreJob& options, Workspace& workspace) {
+  const SequenceBatch& batch = shared.get();
   const std::size_t strands = options.strand == Strand::both ? 2 : 1;
   std::vector<ScoreRow> rows(strands * batch.size());
   std::vector<Score> scores(batch.size());
   for (std::size_t strand = 0; strand < strands; ++strand) {
     const bool reverse = strand == 1 || options.strand == Strand::reverse;
-    const std::span<const Residues> residues = reverse ? shared->reversed() : batch.residues;
-    score_batch(profile.prepared, residues, scores, workspace, options.score);
+    const std::span<const Residues> residues = reverse ? shared.reversed() : batch.residues;
+    score_batch(profile, residues, scores, workspace, options.score);
     for (std::size_t n = 0; n < batch.size(); ++n) {
-      const std::size_t length = profile.prepared.model().scored_part(residues[n]).size();
+      const std::size_t length = profile.model().scored_part(residues[n]).size();
       rows[strands * n + strand] = {batch.names[n], length, scores[n], reverse};
     }
   }
-  return {profile.name, std::move(rows), shared};
+  return rows;
 }
 
 std::string format_rows(const Rows& block, bool with_strand) {
@@ -77,13 +79,15 @@ void run(const Source& profiles, const Source& sequences, const ScoreFilesOption
     throw Error(profiles.name() + ": a protein profile has no reverse strand");
   }
   std::vector<Workspace> workspaces(options.threads);
+  const ScoreJob job{options.score, options.strand};
   detail::run_pairs(
       stream, options.sequences, options.threads,
       [&](const Profile& profile) {
         return NamedProfile{profile.name, PreparedProfile(profile, options.mode, options.isa)};
       },
       [&](const NamedProfile& profile, const auto& batch, std::size_t worker) {
-        return finish(score_pair(profile, batch, options, workspaces[worker]));
+        return finish(
+            {profile.name, score_pair(profile.prepared, *batch, job, workspaces[worker]), batch});
       },
       consume);
 }
@@ -95,6 +99,49 @@ void score_files(const Source& profiles, const Source& sequences, const ScoreFil
   run(
       profiles, sequences, options, [](Rows block) { return block; },
       [&](const Rows& block) { sink(block.profile, block.rows); });
+}
+
+void score_sequences(std::span<const PreparedProfile> profiles, SequenceReader& sequences,
+                     const ScoreJob& job,
+                     const std::function<void(std::size_t, std::span<const ScoreRow>)>& sink) {
+  detail::require_threads(job.threads);
+  for (const PreparedProfile& profile : profiles) {
+    const Alphabet alphabet = profile.model().alphabet;
+    if (letter_count(alphabet) == letter_count(sequences.alphabet())) continue;
+    throw Error(fmt::format("a profile is {}, but the sequences are read as {}", name(alphabet),
+                            name(sequences.alphabet())));
+  }
+  if (job.strand != Strand::forward && sequences.alphabet() == Alphabet::amino) {
+    throw Error("a protein profile has no reverse strand");
+  }
+  if (profiles.empty()) return;
+
+  struct Tile {
+    std::size_t profile = 0;
+    std::shared_ptr<SharedBatch> batch;
+    std::vector<ScoreRow> rows;
+  };
+  Tile next;
+  const auto produce = [&]() -> std::optional<Tile> {
+    if (next.profile == 0) {
+      std::optional<SequenceBlock> block = sequences.next_block();
+      if (!block) return std::nullopt;
+      next.batch = std::make_shared<SharedBatch>(std::move(block));
+    }
+    return std::exchange(next, {(next.profile + 1) % profiles.size(), next.batch});
+  };
+  std::vector<Workspace> workspaces(job.threads);
+  detail::run_in_order(
+      job.threads, produce,
+      [&](Tile& tile, std::size_t worker) {
+        tile.rows = score_pair(profiles[tile.profile], *tile.batch, job, workspaces[worker]);
+        return std::move(tile);
+      },
+      [&](const Tile& tile) {
+        if (tile.profile == 0) sequences.tell_skipped(tile.batch->get());
+        sink(tile.profile, tile.rows);
+      },
+      [](const Tile& tile) { return tile.batch->is_small(); });
 }
 
 void write_score_table(const Source& profiles, const Source& sequences,

@@ -15,7 +15,6 @@ namespace stripehmm::detail {
 class PendingBatch {
  public:
   explicit PendingBatch(SequenceBlock block) : bytes_(block.bytes()), block_(std::move(block)) {}
-  explicit PendingBatch(std::span<const Sequence> sequences);
 
   /// Of its text, if it has any.
   std::size_t bytes() const { return bytes_; }
@@ -43,16 +42,13 @@ class BatchSource {
   std::shared_ptr<const SequenceBatch> peek_all(std::size_t most_residues);
 
   /// Tells the caller's `on_bad_record` what the batch left out.
-  void tell_skipped(const SequenceBatch& batch) const;
+  void tell_skipped(const SequenceBatch& batch) const { reader_.tell_skipped(batch); }
 
  private:
   std::shared_ptr<const PendingBatch> cut();
 
-  std::size_t bytes_;
   std::deque<std::shared_ptr<const PendingBatch>> peeked_;
-  std::optional<SequenceReader> reader_;
-  std::function<void(const std::string&)> on_bad_record_;
-  std::span<const Sequence> unread_;
+  SequenceReader reader_;
 };
 
 }  // namespace stripehmm::detail

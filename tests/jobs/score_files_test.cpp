@@ -126,5 +126,26 @@ TEST_CASE("the check of files catches a kernel that is wrong on one sequence") {
   check_mentions(format_report(caught), {"mine\t", "\ttiny\ttrap\tFAILED\n"});
 }
 
+TEST_CASE("profiles and sequences in memory get the reference's scores, in order") {
+  std::vector<PreparedProfile> profiles;
+  for (const Profile& profile : read_profiles(Source::from_text(library()))) {
+    profiles.emplace_back(profile);
+  }
+  const auto sequences = read_sequences(Source::from_text(random_fasta(100)), Alphabet::dna);
+  SequenceReader reader(sequences, Alphabet::dna, 1000);
+  std::vector<std::size_t> done(profiles.size());
+  score_sequences(
+      profiles, reader, {.threads = 3}, [&](std::size_t n, std::span<const ScoreRow> rows) {
+        for (const ScoreRow& row : rows) {
+          const Sequence& sequence = sequences.at(done[n]++);
+          const double expected = reference::score(profiles[n].model(), sequence.residues).bits;
+          CHECK(row.sequence == sequence.name);
+          CHECK((row.score.bits == expected ||
+                 std::abs(row.score.bits - expected) <= allowed_error_bits(expected)));
+        }
+      });
+  CHECK(done == std::vector(profiles.size(), sequences.size()));
+}
+
 }  // namespace
 }  // namespace stripehmm::test

@@ -52,4 +52,16 @@ STRIPEHMM_API void write_score_table(const Source& profiles, const Source& seque
                                      const ScoreFilesOptions& options,
                                      const std::function<void(std::string_view)>& sink);
 
+struct ScoreJob {
+  ScoreOptions score;
+  Strand strand = Strand::forward;
+  std::size_t threads = 1;
+};
+
+/// `score_files` for profiles that are in memory. Rows come by block of sequences and then by
+/// profile, and `sink` gets the profile's index. Throws Error if their alphabets differ.
+STRIPEHMM_API void score_sequences(
+    std::span<const PreparedProfile> profiles, SequenceReader& sequences, const ScoreJob& job,
+    const std::function<void(std::size_t profile, std::span<const ScoreRow> rows)>& sink);
+
 }  // namespace stripehmm

@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -63,10 +64,13 @@ struct SequenceBatch {
 class STRIPEHMM_API SequenceBlock {
  public:
   explicit SequenceBlock(detail::RawRecords records);
+  /// Of sequences that need no parsing, and that must outlive the block and its batch.
+  explicit SequenceBlock(std::span<const Sequence> sequences);
   SequenceBlock(SequenceBlock&&) noexcept;
   SequenceBlock& operator=(SequenceBlock&&) noexcept;
   ~SequenceBlock();
 
+  /// Of its text, if it has any.
   std::size_t bytes() const;
 
   /// Parses in place, on any thread. It lists skipped records in the batch, and leaves it to the
@@ -75,6 +79,7 @@ class STRIPEHMM_API SequenceBlock {
 
  private:
   std::unique_ptr<detail::RawRecords> records_;
+  std::span<const Sequence> sequences_;
 };
 
 /// Streams sequences, holding one block at a time. Use one of the three ways to read. Where blocks
@@ -84,24 +89,35 @@ class STRIPEHMM_API SequenceReader {
   /// With no alphabet, it is guessed from the first block.
   SequenceReader(const Source& source, std::optional<Alphabet> alphabet,
                  SequenceOptions options = {});
+  /// For sequences in memory, which must outlive the reader and its batches.
+  SequenceReader(std::span<const Sequence> sequences, Alphabet alphabet,
+                 std::size_t block_bytes = SequenceOptions{}.block_bytes);
   SequenceReader(SequenceReader&&) noexcept;
   SequenceReader& operator=(SequenceReader&&) noexcept;
   ~SequenceReader();
 
-  Alphabet alphabet() const;
+  Alphabet alphabet() const { return alphabet_; }
 
   /// Each gives nothing at the end.
   std::optional<Sequence> next();
   std::optional<SequenceBatch> next_batch();
   /// The cheap part of `next_batch`, for callers that parse on other threads.
   std::optional<SequenceBlock> next_block();
+  /// Tells `on_bad_record` what a block's batch left out.
+  void tell_skipped(const SequenceBatch& batch) const;
 
  private:
-  std::unique_ptr<detail::SequenceCutter> cutter_;
+  std::unique_ptr<detail::SequenceCutter> cutter_;  // Null for sequences in memory.
+  Alphabet alphabet_;
+  std::span<const Sequence> unread_;
+  std::size_t block_bytes_ = 0;
   std::function<void(const std::string&)> on_bad_record_;
   SequenceBatch batch_;
   std::size_t position_ = 0;
 };
+
+/// Whether `SequenceOptions::range` can be used: the source is a plain FASTA file.
+STRIPEHMM_API bool can_read_by_range(const Source& source);
 
 /// Every sequence that is left.
 STRIPEHMM_API std::vector<Sequence> read_sequences(SequenceReader& reader);

@@ -9,7 +9,18 @@ target_include_directories(stripehmm PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(stripehmm PRIVATE Threads::Threads ZLIB::ZLIB fmt::fmt)
+set_target_properties(stripehmm PROPERTIES
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+  DEFINE_SYMBOL "")
+if(BUILD_SHARED_LIBS)
+  target_link_options(stripehmm PRIVATE
+    LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+endif()
 
 if(STRIPEHMM_BUILD_CLI)
   add_subdirectory(cli)
+endif()
+if(SKBUILD_PROJECT_NAME STREQUAL "stripehmm")
+  add_subdirectory(python)
 endif()

@@ -68,6 +68,7 @@ void for_each_chunk(const PreparedProfile& profile, SequenceReader& reader, std:
           if (job.on_impossible) job.on_impossible(done.first.batch->names[n]);
         }
         consume(done.second);
+        if (job.progress) job.progress();
       });
 }
 

@@ -5,14 +5,11 @@ add_executable(stripehmm_cli ${sources})
 stripehmm_set_flags(stripehmm_cli)
 set_target_properties(stripehmm_cli PROPERTIES
   OUTPUT_NAME stripehmm
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
-  INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_link_libraries(stripehmm_cli PRIVATE stripehmm CLI11::CLI11 fmt::fmt Threads::Threads)
 target_compile_definitions(stripehmm_cli PRIVATE STRIPEHMM_VERSION="${PROJECT_VERSION}")
 # CLI11 runs once, and optimising it doubles the time that it takes to compile.
 set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
-
-install(TARGETS stripehmm_cli RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR})
 
 if(PROJECT_IS_TOP_LEVEL)  # The README's first command.
   add_custom_target(example

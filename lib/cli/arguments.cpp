@@ -13,6 +13,18 @@ struct Arguments::State {
   std::string command_line;
   std::string section = "Options";
 
+  std::vector<Declaration> declarations() const {
+    std::vector<Declaration> all;
+    for (const CLI::Option* option : app.get_options()) {
+      if (option == app.get_help_ptr()) continue;
+      const bool flag = option->get_expected_max() == 0;
+      all.push_back({option->get_name(option->get_positional(), true),
+                     flag ? "" : option->get_type_name(), option->get_description(),
+                     option->get_group(), option->get_required()});
+    }
+    return all;
+  }
+
   // An unknown option upsets the words after it, so it is the fault to name first.
   void refuse_unknown_option() const {
     for (const std::string& word : app.remaining()) {
@@ -82,7 +94,7 @@ void Arguments::parse() {
   try {
     state_->app.parse(state_->words);
   } catch (const CLI::CallForHelp&) {
-    throw HelpRequest{state_->app.help()};
+    throw HelpRequest{state_->app.help(), state_->declarations()};
   } catch (const CLI::ParseError& error) {
     state_->refuse_unknown_option();
     throw UsageError(error.what());

@@ -22,9 +22,18 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// One argument, as its command declared it. A flag has no label.
+struct Declaration {
+  std::string names, label, help, section;
+  bool required = false;
+
+  bool is_positional() const { return !names.starts_with('-'); }
+};
+
 /// What `parse` throws at --help.
 struct HelpRequest {
   std::string text;
+  std::vector<Declaration> arguments;
 };
 
 /// T, for both T and std::optional<T>.

@@ -46,7 +46,7 @@ void add_isa(Arguments& arguments, Isa& isa) {
   for (const Isa each : {Isa::sse, Isa::avx2, Isa::avx512, Isa::neon}) {
     choices.emplace_back(name(each), each);
   }
-  arguments.choice("--isa", isa, choices, "Default: the widest, here " + std::string(name(isa)));
+  arguments.choice("--isa", isa, choices, "Default: the widest that the CPU has");
 }
 
 void add_swentry_options(Arguments& arguments, ModeOptions& mode) {

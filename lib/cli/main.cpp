@@ -9,6 +9,7 @@
 
 #include "commands.hpp"
 #include "common.hpp"
+#include "documents.hpp"
 #include "stripehmm/isa.hpp"
 #include "stripehmm/output_file.hpp"
 
@@ -20,6 +21,9 @@ struct Command {
   int (*run)(Arguments&);
   std::string_view summary;
 };
+
+int manual_command(Arguments& arguments);
+int completion_command(Arguments& arguments);
 
 constexpr std::array commands = {
     Command{"score", score_command, "Score every sequence against every profile"},
@@ -33,22 +37,43 @@ constexpr std::array commands = {
     Command{"decode", decode_command, "Tabulate posteriors, paths or score coefficients"},
     Command{"counts", counts_command, "Sum the expected counts of sequences"},
     Command{"convert", convert_command, "Write profiles in another format"},
+    Command{"manual", manual_command, "Write the manual page"},
+    Command{"completion", completion_command, "Write the completion script for Bash"},
 };
 
 std::string overview() {
   std::string text = "Usage: stripehmm COMMAND [ARGUMENTS]\n\n";
   for (const Command& command : commands) {
-    text += fmt::format("  {:<9}{}\n", command.name, command.summary);
+    text += fmt::format("  {:<12}{}\n", command.name, command.summary);
   }
   return text + "\n`stripehmm COMMAND --help` lists a command's arguments.\n";
 }
 
-int print(const std::string& text) {
-  OutputFile output("-");
+int print(const std::string& text, const std::string& path = "-") {
+  OutputFile output(path);
   output.write(text);
   output.commit();
   return 0;
 }
+
+int print_document(Arguments& arguments, std::string (*make)(std::span<const CommandHelp>)) {
+  std::string path;
+  add_output(arguments, path);
+  arguments.parse();
+  std::vector<CommandHelp> all;
+  for (const Command& command : commands) {
+    try {
+      Arguments asking(command.name, command.summary, {"--help"});
+      command.run(asking);
+    } catch (const HelpRequest& help) {
+      all.push_back({command.name, command.summary, help.arguments});
+    }
+  }
+  return print(make(all), path);
+}
+
+int manual_command(Arguments& arguments) { return print_document(arguments, manual_page); }
+int completion_command(Arguments& arguments) { return print_document(arguments, bash_completion); }
 
 int run(const std::vector<std::string>& words) {
   if (words.empty()) throw UsageError("no command was given\n" + overview());

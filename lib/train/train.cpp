@@ -68,6 +68,17 @@ TrainingStep train(Alphabet alphabet, std::span<const Sequence> sequences,
   return last;
 }
 
+TrainingStep train(const CountSource& source, std::size_t sequence_count,
+                   const TrainOptions& options, const StepCallback& on_step) {
+  if (!options.start) throw Error("training on summed counts needs a start");
+  if (sequence_count == 0) throw Error("there are no sequences to train on");
+  Profile start = given_start(options.start->alphabet, *options.start, options.format);
+  if (!options.name.empty()) start.name = options.name;
+  TrainingStep last = baum_welch(std::move(start), source, options.plain, on_step);
+  last.profile = finish_profile(std::move(last.profile), sequence_count);
+  return last;
+}
+
 Profile finish_profile(Profile profile, std::size_t sequence_count) {
   if (format_of(profile) == ProfileFormat::bracket) return profile;
   Annotation& old = profile.annotation;

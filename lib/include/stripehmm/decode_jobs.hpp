@@ -22,6 +22,8 @@ struct DecodeJob {
   std::size_t threads = 1;
   /// Gets the name of each sequence, empty ones aside, that the model cannot emit.
   std::function<void(std::string_view name)> on_impossible;
+  /// Is called after every few thousand residues.
+  std::function<void()> progress;
 };
 
 enum class PathRule {

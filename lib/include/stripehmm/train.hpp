@@ -29,6 +29,10 @@ STRIPEHMM_API TrainingStep train(Alphabet alphabet, std::span<const Sequence> se
                                  const TrainOptions& options = {},
                                  const StepCallback& on_step = {});
 
+/// The same for sequences that are elsewhere, and known by their counts. It needs a start.
+STRIPEHMM_API TrainingStep train(const CountSource& source, std::size_t sequence_count,
+                                 const TrainOptions& options, const StepCallback& on_step = {});
+
 /// Makes the profile of a step ready to save. A HMMER3 profile is calibrated, gets a new consensus
 /// and composition, and loses what was true of its start alone, such as the score cutoffs.
 STRIPEHMM_API Profile finish_profile(Profile profile, std::size_t sequence_count);

@@ -1,0 +1,57 @@
+// What jobs read. A copy shares the data, so a job can own its inputs at no cost.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "stripehmm/search.hpp"
+#include "task.hpp"
+
+namespace stripehmm::python {
+
+/// Profiles side by side, or a run of them. Never empty, but for a run.
+struct Library {
+  explicit Library(std::vector<Profile> all)
+      : owner(std::make_shared<const std::vector<Profile>>(std::move(all))), profiles(*owner) {}
+
+  Alphabet alphabet() const { return owner->front().alphabet; }
+
+  std::shared_ptr<const std::vector<Profile>> owner;
+  std::span<const Profile> profiles;
+};
+
+/// Sequences that are already encoded.
+struct Sequences {
+  Alphabet alphabet = Alphabet::amino;
+  std::shared_ptr<const std::vector<Sequence>> all;
+};
+
+/// The sequences of one job, and what that job has to say about them.
+class Input {
+ public:
+  Input(std::variant<Source, Sequences> data, const nb::dict& options);
+
+  /// Each throws Error for sequences that are encoded in another alphabet. The result must not
+  /// outlive every copy of the input.
+  SequenceReader open(std::optional<Alphabet> alphabet) const;
+  Database database(Alphabet alphabet) const;
+
+  std::vector<std::string>& warnings() const { return *warnings_; }
+
+ private:
+  std::variant<Source, Sequences> data_;
+  SequenceOptions options_;
+  std::shared_ptr<std::vector<std::string>> warnings_;
+};
+
+/// FASTA text of records, each of them residues or (name, description, residues). So sequences
+/// from Python obey the rules of files.
+Source source_of_records(const nb::list& records);
+
+}  // namespace stripehmm::python

@@ -1,0 +1,53 @@
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Unpack
+
+from . import _core
+from ._inputs import ProfilesLike, SequencesLike, load, one_part, profile_source
+from ._options import SearchOptions, Table, split_reading, with_threads
+from ._tiles import run_tiles
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SearchResult:
+    """Rows come by query. A query's best hit comes first, and a hit's domains follow the sequence."""
+
+    hits: Table
+    """A row for each reported pair of profile and sequence."""
+    domains: Table
+    """A row for each reported domain."""
+    queries: Table
+    """A row for each query, with the number of targets that passed each filter."""
+
+    def __repr__(self) -> str:
+        queries, hits, domains = len(self.queries["query"]), len(self.hits["bits"]), len(self.domains["bits"])
+        return f"<SearchResult: {queries} queries, {hits} hits, {domains} domains>"
+
+
+def _search_tile(library: _core.Library, sequences: _core.Input, options: dict[str, Any]) -> _core.Shard:
+    return _core.search(library, sequences, options)
+
+
+def search(
+    profiles: ProfilesLike,
+    sequences: SequencesLike,
+    *,
+    client: "Client | None" = None,
+    **options: Unpack[SearchOptions],
+) -> SearchResult:
+    """Finds each profile's hits among the sequences, as hmmsearch does."""
+    shards: dict[int, _core.Shard] = {}
+    for share, shard in run_tiles(_search_tile, profiles, sequences, options, client):
+        if shards.setdefault(share, shard) is not shard:
+            shards[share].merge(shard)
+    return SearchResult(**_core.finish(list(shards.values())))
+
+
+def scan(profiles: ProfilesLike, sequences: SequencesLike, **options: Unpack[SearchOptions]) -> SearchResult:
+    """Finds each sequence's hits among the profiles, as hmmscan does."""
+    reading, rest = split_reading(with_threads(options))
+    library = load(profile_source(profiles), rest)
+    part = one_part(sequences, reading, library.alphabet)
+    return SearchResult(**part.run_here(lambda opened: _core.scan(library, opened, rest)))

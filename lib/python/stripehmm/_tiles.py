@@ -1,0 +1,102 @@
+"""Runs a job for profiles against parts of a database: here, or as tasks of a Dask client."""
+
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ._core import Input, Library, Source
+from ._inputs import Part, load, parts_of, profile_source, warn
+from ._options import split_reading, with_threads
+
+if TYPE_CHECKING:
+    from distributed import Client, Future
+
+T = TypeVar("T")
+Job = Callable[[Library, Input, dict[str, Any]], T]
+
+# Enough tasks that threads end together, and that a lost one is cheap to do again.
+TASKS_PER_THREAD = 4
+# A part pays for preparing the profiles again. Past the upper size that is nothing.
+LEAST_PART_BYTES = 256 << 10
+MOST_PART_BYTES = 64 << 20
+
+
+def wanted_tasks(client: "Client", per_thread: int = TASKS_PER_THREAD) -> int:
+    # Under a batch scheduler, no worker may have started yet.
+    return per_thread * max(2, sum(client.nthreads().values()))
+
+
+def cut(parts: list[Part], tasks: int) -> list[Part]:
+    """Cuts plain FASTA files into byte ranges."""
+    step = min(max(sum(part.size for part in parts) // tasks + 1, LEAST_PART_BYTES), MOST_PART_BYTES)
+    pieces = []
+    for part in parts:
+        if part.size > step and isinstance(part.data, Source) and part.data.can_read_by_range():
+            ranges = ((begin, begin + step) for begin in range(0, part.size, step))
+            pieces += [replace(part, reading={**part.reading, "range": each}) for each in ranges]
+        else:
+            pieces.append(part)
+    return pieces
+
+
+@contextmanager
+def cancelling(client: "Client") -> Generator[deque["Future[Any]"], None, None]:
+    """A place for futures. Those that are left in it after an error or Ctrl-C are cancelled."""
+    futures: deque[Future[Any]] = deque()
+    try:
+        yield futures
+    finally:
+        client.cancel(list(futures))
+
+
+def _same(value: T) -> T:
+    return value
+
+
+def _run_tile(
+    job: Job[T], share: int, shares: int, library: Library, part: Part, options: dict[str, Any]
+) -> tuple[T, list[str]]:
+    return part.run(lambda opened: job(library.share(share, shares), opened, options))
+
+
+def _on_cluster(
+    job: Job[T], source: Source | Library, parts: list[Part], options: dict[str, Any], client: "Client"
+) -> Iterator[tuple[int, T]]:
+    tasks = wanted_tasks(client)
+    parts = cut(parts, tasks)
+    # What cannot be cut, such as gzip, is read by several tasks, each with a share of the profiles.
+    shares = max(1, tasks // len(parts))
+    if isinstance(source, Library):
+        shares = min(shares, len(source))
+    with cancelling(client) as futures:
+        # Unlike scattered data, the result of a task comes back when its worker dies.
+        library = client.submit(load, source, {"threads": options.get("threads")}, pure=False)
+        held = client.map(_same, parts, pure=False) if shares > 1 else parts
+        tiles = [(share, n) for n in range(len(parts)) for share in range(shares)]
+        for share, n in tiles:
+            futures.append(client.submit(_run_tile, job, share, shares, library, held[n], options, pure=False))
+        told: set[int] = set()
+        for share, n in tiles:
+            result, messages = futures[0].result()
+            futures.popleft()
+            if messages and n not in told:
+                told.add(n)
+                warn(messages)
+            yield share, result
+
+
+def run_tiles(
+    job: Job[T], profiles: Any, sequences: Any, given: Any, client: "Client | None"
+) -> Iterator[tuple[int, T]]:
+    """Gives results by part and then by share of the profiles, each after the number of its share."""
+    reading, options = split_reading(given)
+    source, parts = profile_source(profiles), parts_of(sequences, reading)
+    if client is not None:
+        yield from _on_cluster(job, source, parts, options, client)
+        return
+    options = with_threads(options)
+    library = load(source, options)
+    for part in parts:
+        yield 0, part.run_here(lambda opened: job(library, opened, options))

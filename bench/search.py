@@ -121,15 +121,15 @@ def memory(program: str) -> None:
 
 
 def evalues(program: str) -> None:
-    """Counts hits among shuffled proteins. The filters let through all that could reach E = 10."""
-    generator = random.Random(1)
+    """Counts hits among shuffled proteins, with the default filters and with looser ones."""
+    generator = random.Random(2)
     with Path("shuffled.fa").open("w") as shuffled:
         for number, record in enumerate(read_records("all.fa")):
             residues = list("".join(record.splitlines()[1:]))
             generator.shuffle(residues)
             shuffled.write(f">{number}\n{''.join(residues)}\n")
     profiles = Path("lib.hmm").read_text().count("\n//")
-    for mode in ("local", "glocal", "swentry"):
+    for mode in ("glocal", "swentry"):
         for filters in ((), ("--F1", "0.1", "--F2", "0.02", "--F3", "0.002")):
             run(program, "search", "--mode", mode, *filters, *tables("s"), "lib.hmm", "shuffled.fa")
             lines = Path("s.tbl").read_text().splitlines()

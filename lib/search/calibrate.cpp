@@ -141,12 +141,17 @@ Calibration calibrate(const Profile& profile) {
 // then steepens further. No tail is steeper than the local one, which is that of swentry mode.
 ForwardTail calibrate_mode(const Profile& profile, const ModeOptions& mode) {
   constexpr double steepening = 1.5;
+  // Real compositions give swentry two to four times the hits that the background does.
+  constexpr double swentry_margin = 3;
   constexpr std::size_t flanks = 350;
   const PreparedProfile prepared(profile, detail::search_mode(mode));
   Simulation simulation(detail::background_of(profile));
   const ScoreDistribution gumbel =
       fit_gumbel(simulation.forward_scores(prepared, profile.length() + flanks));
-  return {tail_of(gumbel, std::min(steepening * gumbel.lambda, local_lambda(profile))), true};
+  ScoreDistribution tail =
+      tail_of(gumbel, std::min(steepening * gumbel.lambda, local_lambda(profile)));
+  if (mode.mode == Mode::swentry) tail.location += std::log(swentry_margin) / tail.lambda;
+  return {tail, true};
 }
 
 std::vector<double> mean_composition(const Profile& profile) {

@@ -13,6 +13,9 @@ namespace {
 AlignmentText alignment_text(const Annotation& notes, const std::string& consensus,
                              const Model& model, const Domain& domain, Residues target) {
   AlignmentText text;
+  for (std::string* row : {&text.profile, &text.agreement, &text.sequence, &text.posterior}) {
+    row->reserve(domain.steps.size());
+  }
   for (std::size_t n = 0; n < domain.steps.size(); ++n) {
     const auto [state, k, i] = domain.steps[n];
     const auto annotate = [state = state, k = k](std::string& row, const std::string& by_node) {

@@ -92,9 +92,10 @@ class NodeSweep::Columns {
     // A little under sqrt(M): a block is written and read all the time, and should fit the cache.
     const auto root = static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<double>(M) / 3)));
     const std::size_t block = bytes * M > options.matrix_bytes ? root : M;
+    auto& memory = options.workspace ? options.workspace->scratch().cells : memory_;
     // The kernels prefetch a page past the end.
     auto* next =
-        static_cast<std::byte*>(memory_.reserve(bytes * ColumnMemory::columns(M, block) + 4096));
+        static_cast<std::byte*>(memory.reserve(bytes * ColumnMemory::columns(M, block) + 4096));
     for (std::size_t first = 0; first < order.size(); first += V) {
       const auto members = std::span(order).subspan(first, std::min(V, order.size() - first));
       std::vector<Residues> lanes;

@@ -104,9 +104,11 @@ TrainingStep baum_welch(Profile start, std::span<const Sequence> sequences,
   const auto source = [&](const Profile& profile, const ModeOptions& mode) {
     return sum_counts(profile, mode, sequences, counting);
   };
+  Workspace workspace;
   const auto sweep = [&](Profile& profile, const ModeOptions& mode, const Updater& updater) {
-    NodeSweep nodes(PreparedProfile(profile, mode, counting.isa), all,
-                    {.kernel = counting.kernel, .threads = counting.threads});
+    NodeSweep nodes(
+        PreparedProfile(profile, mode, counting.isa), all,
+        {.kernel = counting.kernel, .threads = counting.threads, .workspace = &workspace});
     for (; !nodes.done(); nodes.advance(profile.match[nodes.node()])) {
       const Grid<double>& letters = nodes.coefficients().letters;
       std::vector<double> counts(letters.columns());

@@ -31,6 +31,9 @@ struct SweepOptions {
   std::size_t threads = 1;  ///< Results do not depend on it.
   /// Backward columns past this size are kept as checkpoints, in O(sqrt(M)) memory a residue.
   std::size_t matrix_bytes = std::size_t{4} << 20;
+  /// If set, it lends its memory, which saves time over many sweeps. It must outlive the sweep, and
+  /// serve no other call until then.
+  Workspace* workspace = nullptr;
 };
 
 /// Visits nodes 1 to M in turn. Each node's coefficients see the emissions given for the nodes

@@ -34,8 +34,8 @@ cd "$scratch"
 check_pipeline() {
   local alignment
   alignment=$("$1" "$examples/family.hmm" "$examples/proteins.fa")
-  expect '^s1 s2 $' "$(awk '/^s/ { printf "%s ", $1 }' <<<"$alignment")"
-  expect '^s1 .*NWCTHCDQQDIDVGCWEIWCWW' "$alignment"
+  expect '^s1/13-72 s2/21-80 $' "$(awk '/^s/ { printf "%s ", $1 }' <<<"$alignment")"
+  expect '^s1/13-72 .*NWCTHCDQQDIDVGCWEIWCWW' "$alignment"
 }
 
 check_command() {
@@ -53,13 +53,13 @@ check_installation() {
   if grep -rE '#include *[<"](xsimd|fmt|zlib)' "$prefix/include"; then fail "a private header is used"; fi
   if grep -rIF "$source" "$prefix"; then fail "the installation names the sources"; fi
 
-  quietly cmake -S "$prefix/share/doc/stripehmm/examples/pipeline" -B "$1-user" -DCMAKE_PREFIX_PATH="$prefix"
+  quietly cmake -S "$prefix/share/doc/stripehmm/pipeline" -B "$1-user" -DCMAKE_PREFIX_PATH="$prefix"
   quietly cmake --build "$1-user"
   check_pipeline "$1-user/pipeline"
 
   local flags
   read -ra flags < <(PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config --cflags --libs stripehmm)
-  quietly "${CXX:-c++}" -std=c++20 "$examples/pipeline/pipeline.cpp" "${flags[@]}" -o "$1-user/plain"
+  quietly "${CXX:-c++}" -std=c++20 "$source/docs/pipeline/pipeline.cpp" "${flags[@]}" -o "$1-user/plain"
   LD_LIBRARY_PATH=$prefix/lib check_pipeline "$1-user/plain"
 }
 
@@ -81,7 +81,7 @@ step_static() {
   readelf -sW static/lib/libstripehmm.a |
     awk '$5 == "GLOBAL" && $6 == "DEFAULT" && $7 != "UND" { print $8 }' | check_exports
   # The manual shows the program that was built.
-  [[ $(<"$source/docs/install.md") == *"$(<"$examples/pipeline/pipeline.cpp")"* ]] ||
+  [[ $(<"$source/docs/install.md") == *"$(<"$source/docs/pipeline/pipeline.cpp")"* ]] ||
     fail "docs/install.md does not show pipeline.cpp as it is"
 }
 
@@ -119,7 +119,7 @@ step_debian() {
 
 step_subproject() {
   cp -r "$source/tests/packaging/parent" parent
-  cp "$examples/pipeline/pipeline.cpp" parent
+  cp "$source/docs/pipeline/pipeline.cpp" parent
   # The second way takes the first one's clone, so that it has nothing to compile.
   for way in "-DURL=file://$source" "-DURL= -DFOLDER=$scratch/parent/build/_deps/stripehmm-src"; do
     read -ra options <<<"$way"

@@ -20,8 +20,9 @@ using simd::Arithmetic;
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-/// The reference keeps whole matrices, so a longer sequence is cut to this size.
-constexpr std::size_t most_cells = 4'000'000;
+/// The reference keeps whole matrices and is slow. So a longer sequence is cut to `most_cells`, and
+/// a case ends with the sequence that takes it past that many.
+constexpr std::size_t most_cells = 1'000'000;
 
 /// A posterior is a ratio of two scores' odds, and this is a tenth of what their 0.002 bit allows.
 constexpr double allowed_share = 1.4e-4;
@@ -83,9 +84,12 @@ class Trial {
         model_(configure(test.profile, mode.options)),
         report_(report) {
     for (const Isa isa : supported_isas()) profiles_.emplace_back(model_, isa);
+    std::size_t cells = 0;
     for (const Sequence& sequence : test.sequences) {
       const std::size_t length = std::min(sequence.residues.size(), most_cells / model_.length());
       residues_.push_back(Residues(sequence.residues).first(length));
+      cells += length * model_.length();
+      if (cells > most_cells) break;
     }
   }
 
@@ -214,8 +218,9 @@ class Trial {
     NodeSweep reference(profiles_[0], std::span(group).first(1), {.kernel = Kernel::reference});
     std::vector<NodeSweep> sweeps;
     for (const PreparedProfile& profile : profiles_) {
-      sweeps.emplace_back(profile, group,
-                          SweepOptions{.matrix_bytes = n % 2 == 0 ? most_cells : 0});
+      sweeps.emplace_back(
+          profile, group,
+          SweepOptions{.matrix_bytes = n % 2 == 0 ? SweepOptions().matrix_bytes : 0});
     }
     std::vector<Worst> worst(sweeps.size());
     for (; !reference.done(); reference.advance()) {

@@ -87,7 +87,7 @@ void SearchArguments::add_others(std::string_view format_option) {
       });
   add_isa(arguments_, options.isa);
   arguments_.on_option(
-      format_option, "fasta", "Refuse any other format's name", [](std::string text) {
+      format_option, "fasta", "No effect: the format is detected", [](std::string text) {
         std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
         if (text != "fasta") throw UsageError("only FASTA and FASTQ are read");
       });

@@ -9,6 +9,10 @@ add_executable(bench_decoding decoding.cpp)
 stripehmm_set_flags(bench_decoding)
 target_link_libraries(bench_decoding PRIVATE stripehmm benchmark::benchmark fmt::fmt)
 
+add_executable(bench_calls calls.cpp)
+stripehmm_set_flags(bench_calls)
+target_link_libraries(bench_calls PRIVATE stripehmm fmt::fmt)
+
 # versus_hmmer.py sets this to a built HMMER source tree, outside the project.
 set(STRIPEHMM_HMMER_DIR "" CACHE PATH "A built HMMER 3 source tree, to time its kernels")
 if(STRIPEHMM_HMMER_DIR)

@@ -39,7 +39,8 @@ class Input {
 
   /// Each throws Error for sequences that are encoded in another alphabet. The result must not
   /// outlive every copy of the input.
-  SequenceReader open(std::optional<Alphabet> alphabet) const;
+  SequenceReader open(std::optional<Alphabet> alphabet,
+                      std::size_t block_bytes = SequenceOptions{}.block_bytes) const;
   Database database(Alphabet alphabet) const;
 
   std::vector<std::string>& warnings() const { return *warnings_; }

@@ -48,7 +48,10 @@ class Scorer {
 
   nb::object batch(const Input& input) const {
     return to_array(run_task([profile = profile_, input, options = settings_.job](Task& task) {
-      SequenceReader reader = input.open(profile.model().alphabet);
+      // Larger blocks fill the lanes better. These take some 10 ms, so threads still share a job.
+      const std::size_t block_bytes =
+          std::clamp<std::size_t>(200'000'000 / profile.model().length(), 128 << 10, 2 << 20);
+      SequenceReader reader = input.open(profile.model().alphabet, block_bytes);
       std::vector<double> scores;
       score_sequences({&profile, 1}, reader, options,
                       [&](std::size_t, std::span<const ScoreRow> rows) {

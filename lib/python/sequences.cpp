@@ -128,8 +128,13 @@ void bind_encoded(nb::module_& core) {
 }  // namespace
 
 Source source_of_records(const nb::list& records) {
+  constexpr std::size_t unnamed_header = 12;
+  std::size_t index = 0, size = 0;
+  for (const nb::handle record : records) {
+    if (nb::isinstance<nb::str>(record)) size += nb::len(record) + unnamed_header;
+  }
   std::string text;
-  std::size_t index = 0;
+  text.reserve(size);
   for (const nb::handle record : records) {
     std::string_view residues;
     std::tuple<std::string_view, std::string_view, std::string_view> named;
@@ -161,11 +166,13 @@ Input::Input(std::variant<Source, Sequences> data, const nb::dict& given)
   };
 }
 
-SequenceReader Input::open(std::optional<Alphabet> alphabet) const {
+SequenceReader Input::open(std::optional<Alphabet> alphabet, std::size_t block_bytes) const {
+  SequenceOptions options = options_;
+  options.block_bytes = block_bytes;
   const auto* sequences = std::get_if<Sequences>(&data_);
-  if (!sequences) return {std::get<Source>(data_), alphabet, options_};
+  if (!sequences) return {std::get<Source>(data_), alphabet, std::move(options)};
   require_alphabet(*sequences, alphabet.value_or(sequences->alphabet));
-  return {*sequences->all, alphabet.value_or(sequences->alphabet)};
+  return {*sequences->all, alphabet.value_or(sequences->alphabet), block_bytes};
 }
 
 Database Input::database(Alphabet alphabet) const {

@@ -86,7 +86,7 @@ def test_options(call: Callable[..., object], options: dict[str, object], kind: 
         (lambda: sh.decode(FAMILY, PROTEINS), "exactly one"),
         (lambda: sh.train([]), "no residues|no sequences"),
         (lambda: sh.train(PROTEINS, fix=["all"]), "match-emissions"),
-        (lambda: sh.read_profile(FAMILY).to_text("bracket"), "famA"),
+        (lambda: sh.train(PROTEINS).profile.to_text("bracket"), "differ by node"),
     ],
 )
 def test_particular_causes(call: Callable[[], object], message: str) -> None:

@@ -87,7 +87,9 @@ def test_expected_scores() -> None:
 def test_decode() -> None:
     found = sh.decode(FAMILY, {"s1": records(PROTEINS)["s1"]}, mode="swentry")
     assert found.match.shape == found.insert.shape == (82, 60)
-    assert found.bits == pytest.approx(sh.score(FAMILY, PROTEINS, mode="swentry")["bits"][0], abs=ALLOWED_BITS)
+    assert found.bits == pytest.approx(
+        sh.score(FAMILY, PROTEINS, mode="swentry", hits="single")["bits"][0], abs=ALLOWED_BITS
+    )
     np.testing.assert_allclose((found.match + found.insert).sum(1), found.residues["inside"], atol=1e-4)
     np.testing.assert_allclose(found.match.sum(0), found.nodes["match"], atol=1e-4)
     for name in ("residues", "nodes"):

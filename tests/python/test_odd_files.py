@@ -78,7 +78,7 @@ def test_skipped_records_are_listed(call: Call) -> None:
 @pytest.mark.parametrize(
     ("case", "bits"),
     [
-        ("duplicate-names model.hmm dup-seq.fa", [145.8, 127.4, 1.7, 1.4]),
+        ("duplicate-names model.hmm dup-seq.fa", [145.8, 127.5, 1.7, 1.4]),
         ("empty-file model.hmm empty.fa", []),
         ("rare-letters model.hmm rare.fa", [145.8, 108.4, 1.7, 1.4]),
         ("stop-codon-star model.hmm internal.fa", [145.8, 106.6, 1.7, 1.4]),

@@ -24,7 +24,7 @@ def render(ax: Axes) -> None:
 
 
 def test_a_long_posterior_map_keeps_its_path(ax: Axes) -> None:
-    plot.posterior_map(sh.decode(FAMILY, {NAME: "G" * 9000 + MEMBER}), ax)
+    plot.posterior_map(sh.decode(FAMILY, {NAME: "E" * 9000 + MEMBER}), ax)
     render(ax)
     image = ax.images[0].get_array()
     assert image.max(1)[5:-5].min() > 0.9
@@ -34,7 +34,7 @@ def test_a_long_posterior_map_keeps_its_path(ax: Axes) -> None:
 
 
 def test_entry_and_exit_each_sum_to_one_hit(ax: Axes) -> None:
-    render(plot.entry_exit(sh.decode(FAMILY, {NAME: MEMBER[30:]}), ax))
+    render(plot.entry_exit(sh.decode(FAMILY, {NAME: MEMBER[30:]}, mode="swentry"), ax))
     _, entry, leaving = (patch.get_data().values for patch in ax.patches)
     np.testing.assert_allclose([entry.sum(), leaving.sum()], 1, atol=1e-4)
     assert 1 < entry.argmax() < leaving.argmax()

@@ -54,8 +54,9 @@ class Part:
 
 
 def _file(path: str | os.PathLike[str]) -> tuple[Source, int]:
+    size = Path(path).stat().st_size
     # A worker has another current folder, and the library reads a bare "-" as standard input.
-    return Source.of_file(Path(path).absolute()), Path(path).stat().st_size
+    return Source.of_file(Path(path).absolute()), size
 
 
 def _is_sequence(item: object) -> bool:

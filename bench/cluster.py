@@ -1,0 +1,73 @@
+"""Times jobs in one process and on one and two Dask workers, each with one thread, on loopback."""
+
+import argparse
+import pickle
+import tempfile
+import timeit
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from distributed import Client, LocalCluster
+
+import stripehmm as sh
+from workloads import Workloads, fasta_records
+
+
+@contextmanager
+def workers(count: int) -> Iterator[Client]:
+    loopback = {"host": "127.0.0.1", "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with LocalCluster(n_workers=count, threads_per_worker=1, dashboard_address=None, **loopback) as cluster:
+        yield cluster.get_client()
+
+
+def jobs(data: Path, inputs: Workloads) -> dict[str, Callable[..., object]]:
+    library, proteins = data / "pfam.hmm.gz", inputs.write("proteins.fa", inputs.proteins)
+    genes = inputs.write("genes.fa", fasta_records(data / "dna/16S-genes.fa.gz") * 2)
+    start = inputs.write("16S.hmm", [inputs.profiles["16S_rRNA"]])
+    return {
+        "search": partial(sh.search, library, proteins),
+        "search-gzip": partial(sh.search, library, data / "proteins.fa.gz"),
+        "score": partial(sh.score, sh.read_profiles(library)[::8], proteins),
+        "train": partial(sh.train, genes, start=start, iterations=3),
+    }
+
+
+def overheads(data: Path, inputs: Workloads, client: Client) -> None:
+    """What a search costs apart from its cells."""
+    tiny = [inputs.write("tiny.fa", inputs.proteins[:1])] * 200
+    profiles = sh.read_profiles(data / "pfam.hmm.gz")
+    for label, library in (("one profile", profiles[:1]), (f"{len(profiles)} profiles", profiles)):
+        seconds = timeit.timeit(partial(sh.search, library, tiny, client=client), number=1)
+        print(f"a task with {label} and one protein: {1e3 * seconds / len(tiny):.1f} ms")
+    proteins = sh.read_sequences(data / "proteins.fa.gz")
+    for options in ({}, {"bit_cutoffs": "gathering"}):
+        result = sh.search(profiles, proteins, alignments=False, **options)  # type: ignore[arg-type]
+        print(f"{options}: {result}, {len(pickle.dumps(result))} bytes")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("jobs", nargs="*", default=["search", "search-gzip", "score", "train", "overheads"])
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch, workers(1) as one, workers(2) as two:
+        inputs = Workloads(arguments.data, Path(scratch))
+        calls = jobs(arguments.data, inputs)
+        for client in (one, two):
+            client.run(sh.read_sequences, [])  # The workers import the package.
+        print("| Job | One process, s | One worker, s | Two workers, s | Two over one |\n" + "| --- " * 5 + "|")
+        for name in arguments.jobs:
+            if name == "overheads":
+                overheads(arguments.data, inputs, one)
+                continue
+            alone, single, double = (
+                min(timeit.repeat(partial(calls[name], client=client, threads=1), number=1, repeat=2))
+                for client in (None, one, two)
+            )
+            print(f"| {name} | {alone:.2f} | {single:.2f} | {double:.2f} | {single / double:.2f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

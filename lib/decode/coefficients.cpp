@@ -24,10 +24,10 @@ class NodeSweep::Columns {
         coefficients_{std::vector<double>(sequences.size()), std::vector<double>(sequences.size()),
                       Grid<double>(sequences.size(), K_)} {
     if (model_.hits != Hits::single) throw Error("score coefficients need a single-hit model");
-    for (Code x = 0; x < code_count(model_.alphabet); ++x) {
+    for (std::size_t x = 0; x < code_count(model_.alphabet); ++x) {
       unit_.push_back(std::exp(model_.log_unit[x]));
       per_unit_.push_back(1 / unit_.back());
-      letters_.push_back(letters_of(model_.alphabet, x));
+      letters_.push_back(letters_of(model_.alphabet, static_cast<Code>(x)));
     }
     sum_ambiguous_letters();
 

@@ -39,7 +39,8 @@ double hit_log_odds(const Model& model, Residues residues, const PathHit& hit,
     if (emits) ++i;
     if (step.node < 1 || step.node > M || step.residue != i || i > residues.size()) return log_zero;
     if (last.node == 0 && hit.direct_entry) {
-      total += step.state == State::match ? model.log_entry[step.node] : log_zero;
+      if (step.state != State::match) return log_zero;
+      total += model.log_entry[step.node];
     } else {
       if (step.node != last.node + (step.state == State::insert ? 0 : 1)) return log_zero;
       total += std::log(transition(model.transitions[last.node], last.state, step.state));
@@ -52,9 +53,11 @@ double hit_log_odds(const Model& model, Residues residues, const PathHit& hit,
     last = step;
   }
   if (last.state == State::insert) return log_zero;
-  if (!hit.direct_exit) return last.node == M ? total : log_zero;
+  if (hit.direct_exit != (last.node < M)) return log_zero;
+  if (!hit.direct_exit) return total;
   if (last.state == State::match) return total + model.log_exit[last.node];
-  return model.deletes_exit && last.node < M ? total : log_zero;
+  if (!model.deletes_exit) return log_zero;
+  return total;
 }
 
 }  // namespace

@@ -12,9 +12,12 @@ namespace {
 
 constexpr double unreachable = log_zero;
 
-double pass(double accuracy, double weight) { return weight > 0 ? accuracy : unreachable; }
+double pass(double accuracy, double weight) {
+  if (weight > 0) return accuracy;
+  return unreachable;
+}
 double pass(double accuracy, const Route& route) {
-  return route.total > log_zero ? accuracy : unreachable;
+  return pass(accuracy, route.direct_share + route.wing_share);
 }
 
 /// Fills the matrix, and is its chooser. Options are listed in the order in which they win ties.

@@ -12,6 +12,7 @@ from pathlib import Path
 from distributed import Client, LocalCluster
 
 import stripehmm as sh
+from stripehmm import _core
 from workloads import Workloads, fasta_records
 
 
@@ -36,15 +37,17 @@ def jobs(data: Path, inputs: Workloads) -> dict[str, Callable[..., object]]:
 
 def overheads(data: Path, inputs: Workloads, client: Client) -> None:
     """What a search costs apart from its cells."""
-    tiny = [inputs.write("tiny.fa", inputs.proteins[:1])] * 200
-    profiles = sh.read_profiles(data / "pfam.hmm.gz")
-    for label, library in (("one profile", profiles[:1]), (f"{len(profiles)} profiles", profiles)):
-        seconds = timeit.timeit(partial(sh.search, library, tiny, client=client), number=1)
-        print(f"a task with {label} and one protein: {1e3 * seconds / len(tiny):.1f} ms")
-    proteins = sh.read_sequences(data / "proteins.fa.gz")
-    for options in ({}, {"bit_cutoffs": "gathering"}):
-        result = sh.search(profiles, proteins, alignments=False, **options)  # type: ignore[arg-type]
-        print(f"{options}: {result}, {len(pickle.dumps(result))} bytes")
+    library = _core.Library(sh.read_profiles(data / "pfam.hmm.gz"))
+    tiny = [inputs.write("tiny.fa", inputs.proteins[:1])] * 500
+    seconds = timeit.timeit(partial(sh.search, library.profiles()[0], tiny, client=client), number=1)
+    print(f"an empty task: {1e3 * seconds / len(tiny):.1f} ms")
+    seconds = timeit.timeit(partial(sh.read_profiles, data / "pfam.hmm.gz", threads=1), number=1)
+    print(f"the library: {seconds:.2f} s to read, {len(pickle.dumps(library)) / 1e6:.0f} MB to send")
+    proteins = _core.Input(sh.read_sequences(data / "proteins.fa.gz"), {})
+    shard = pickle.dumps(_core.search(library, proteins, {"bit_cutoffs": "gathering", "alignments": False}))
+    hits = len(_core.finish([pickle.loads(shard)])["hits"]["bits"])
+    seconds = min(timeit.repeat(lambda: _core.finish([pickle.loads(shard)]), number=1))
+    print(f"each of {hits} hits: {len(shard) / hits:.0f} bytes, {1e6 * seconds / hits:.1f} µs in the client")
 
 
 def main() -> None:

@@ -17,8 +17,8 @@ T = TypeVar("T")
 Job = Callable[[Library, Input, dict[str, Any]], T]
 
 # Enough tasks that threads end together, and that a lost one is cheap to do again.
-TASKS_PER_THREAD = 4
-# A part pays for preparing the profiles again. Past the upper size that is nothing.
+TASKS_PER_THREAD = 6
+LEAST_SHARE_PROFILES = 16
 LEAST_PART_BYTES = 256 << 10
 MOST_PART_BYTES = 64 << 20
 
@@ -55,34 +55,41 @@ def _same(value: T) -> T:
     return value
 
 
-def _run_tile(
-    job: Job[T], share: int, shares: int, library: Library, part: Part, options: dict[str, Any]
-) -> tuple[T, list[str]]:
-    return part.run(lambda opened: job(library.share(share, shares), opened, options))
+def _share(index: int, count: int, library: Library) -> Library:
+    return library.share(index, count)
+
+
+def _run_tile(job: Job[T], library: Library, part: Part, options: dict[str, Any]) -> tuple[T, list[str]]:
+    return part.run(lambda opened: job(library, opened, options))
+
+
+def _plan(parts: list[Part], profile_count: int, tasks: int) -> tuple[list[Part], int]:
+    """The parts, and the number of shares of the profiles.
+
+    Each part has the profiles prepared again, and each share has the sequences read again. With
+    enough profiles in a share, the second is cheaper. It is also the only way to split gzip.
+    """
+    shares = max(1, min(tasks // len(cut(parts, 1)), profile_count // LEAST_SHARE_PROFILES))
+    parts = cut(parts, tasks // shares)
+    return parts, max(1, min(tasks // len(parts), profile_count))
 
 
 def _on_cluster(
     job: Job[T], source: Source | Library, parts: list[Part], options: dict[str, Any], client: "Client"
 ) -> Iterator[tuple[int, T]]:
-    tasks = wanted_tasks(client)
-    parts = cut(parts, tasks)
-    # What cannot be cut, such as gzip, is read by several tasks, each with a share of the profiles.
-    shares = max(1, tasks // len(parts))
-    if isinstance(source, Library):
-        shares = min(shares, len(source))
+    # Unlike scattered data, the result of a task comes back when its worker dies.
+    library = client.submit(load, source, {"threads": options.get("threads")}, pure=False)
+    parts, count = _plan(parts, client.submit(len, library).result(), wanted_tasks(client))
+    shares = client.map(_share, range(count), count=count, library=library)
+    # Sequences in memory are sent once.
+    held = [part if part.size else client.submit(_same, part, pure=False) for part in parts]
+    tiles = [(share, n) for n in range(len(parts)) for share in range(count)]
     with cancelling(client) as futures:
-        # Unlike scattered data, the result of a task comes back when its worker dies.
-        library = client.submit(load, source, {"threads": options.get("threads")}, pure=False)
-        held = client.map(_same, parts, pure=False) if shares > 1 else parts
-        tiles = [(share, n) for n in range(len(parts)) for share in range(shares)]
-        for share, n in tiles:
-            futures.append(client.submit(_run_tile, job, share, shares, library, held[n], options, pure=False))
-        told: set[int] = set()
-        for share, n in tiles:
+        futures += (client.submit(_run_tile, job, shares[share], held[n], options, pure=False) for share, n in tiles)
+        for share, _ in tiles:
             result, messages = futures[0].result()
             futures.popleft()
-            if messages and n not in told:
-                told.add(n)
+            if share == 0:
                 warn(messages)
             yield share, result
 

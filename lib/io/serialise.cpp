@@ -57,6 +57,18 @@ T unpack(std::string_view what, std::string_view first_line, std::string_view by
   }
 }
 
+// Every user of counts takes all their sizes from the match table.
+bool has_one_shape(const Counts& c) {
+  const std::size_t nodes = c.match.rows(), letters = nodes > 0 ? letter_count(c.alphabet) : 0;
+  const auto all_have = [](std::size_t size, const auto&... lists) {
+    return ((lists.size() == size) && ...);
+  };
+  return c.match.columns() == letters && c.insert.columns() == letters &&
+         c.insert.rows() == nodes &&
+         all_have(letters, c.n_emissions, c.j_emissions, c.c_emissions) &&
+         all_have(nodes, c.transitions, c.entry, c.exit, c.wing_entry, c.wing_exit);
+}
+
 }  // namespace
 
 std::string serialise(const Profile& profile) {
@@ -74,7 +86,11 @@ Profile deserialise_profile(std::string_view bytes) {
 }
 
 SummedCounts deserialise_counts(std::string_view bytes) {
-  return unpack<SummedCounts>("a set of counts", counts_line, bytes);
+  auto sums = unpack<SummedCounts>("a set of counts", counts_line, bytes);
+  if (!has_one_shape(sums.counts)) {
+    throw Error("cannot read a set of counts from bytes: its tables differ in size");
+  }
+  return sums;
 }
 
 }  // namespace stripehmm

@@ -10,17 +10,25 @@ cd "$(dirname "$0")/../.."
 
 budget=(-seed=1 -runs=20000)
 if (($# > 0)); then budget=(-max_total_time="$1") && shift; fi
-if (($# == 0)); then set -- hmmer3 hmmer2 bracket fasta fastq; fi
+if (($# == 0)); then
+  seeds=(tests/fuzz/seeds/*)
+  set -- "${seeds[@]##*/}"
+fi
 
 cmake -S tests/fuzz/targets -B build-fuzz -DCMAKE_CXX_COMPILER="${CXX:-clang++}" >/dev/null
 cmake --build build-fuzz --parallel "${JOBS:-2}" >/dev/null
 for parser in "$@"; do
-  target=profiles
-  if [[ $parser == fast? ]]; then target=sequences; fi
+  target=$parser
+  bytes=4096
+  case $parser in
+    hmmer? | bracket) target=profiles ;;
+    fast?) target=sequences ;;
+    pressed) bytes=16384 ;; # The smallest pressed profile has 7 kB.
+  esac
   corpus=build-fuzz/corpus/$parser
   log=build-fuzz/$parser.log
   mkdir -p "$corpus"
-  if ! "build-fuzz/fuzz_$target" "${budget[@]}" -max_len=4096 -timeout=10 \
+  if ! "build-fuzz/fuzz_$target" "${budget[@]}" -max_len="$bytes" -timeout=10 \
     -artifact_prefix="build-fuzz/$parser-" "$corpus" "tests/fuzz/seeds/$parser" 2>"$log"; then
     tail -n 60 "$log"
     exit 1

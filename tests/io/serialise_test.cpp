@@ -27,6 +27,16 @@ TEST_CASE("counts come back from their bytes unchanged") {
   CHECK_THROWS_AS(deserialise_profile(serialise(sums)), Error);
 }
 
+TEST_CASE("counts whose tables differ in size are refused") {
+  SummedCounts sums{Counts(Alphabet::dna, 3)};
+  sums.counts.exit.pop_back();
+  CHECK_THROWS_AS(deserialise_counts(serialise(sums)), Error);
+  sums.counts = Counts(Alphabet::dna, 3);
+  sums.counts.alphabet = Alphabet::amino;
+  CHECK_THROWS_AS(deserialise_counts(serialise(sums)), Error);
+  CHECK(deserialise_counts(serialise(SummedCounts{})).counts == Counts());
+}
+
 TEST_CASE("bytes that are cut or changed anywhere are refused") {
   const std::string bytes = serialise(profile_from("hmmer3/tiny.hmm"));
   for (std::size_t at = 0; at < bytes.size(); ++at) {

@@ -7,7 +7,12 @@ find_package(fmt REQUIRED)
 
 set(lib ${PROJECT_SOURCE_DIR}/../../../lib)
 file(GLOB sources CONFIGURE_DEPENDS ${lib}/io/*.cpp)
-add_library(readers STATIC ${sources} ${lib}/model/alphabet.cpp ${lib}/model/profile.cpp)
+foreach(source model/alphabet model/profile
+    align/alignment_profile align/layout align/stockholm align/writer
+    search/hits search/report search/shard_format search/statistics search/tables)
+  list(APPEND sources ${lib}/${source}.cpp)
+endforeach()
+add_library(readers STATIC ${sources})
 target_compile_features(readers PUBLIC cxx_std_20)
 target_include_directories(readers PUBLIC ${lib} ${lib}/include)
 target_compile_definitions(readers PUBLIC _GLIBCXX_ASSERTIONS)
@@ -16,7 +21,7 @@ target_compile_options(readers PUBLIC -O1 -gline-tables-only
 target_link_options(readers PUBLIC -fsanitize=fuzzer,address,undefined)
 target_link_libraries(readers PUBLIC ZLIB::ZLIB fmt::fmt)
 
-foreach(target profiles sequences)
+foreach(target alignment_profile pressed profiles sequences serialised shard)
   add_executable(fuzz_${target} ${target}.cpp)
   target_link_libraries(fuzz_${target} PRIVATE readers)
 endforeach()

@@ -2,27 +2,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
-#include <optional>
 #include <string>
 
-#include "stripehmm/error.hpp"
 #include "stripehmm/profile_reader.hpp"
 #include "stripehmm/profile_writer.hpp"
+#include "support.hpp"
 
 using namespace stripehmm;
-
-namespace {
-
-template <class Action>
-auto unless_refused(Action action) -> std::optional<decltype(action())> {
-  try {
-    return action();
-  } catch (const Error&) {
-    return std::nullopt;
-  }
-}
-
-}  // namespace
+using fuzz::unless_refused;
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const Source source = Source::from_text(std::string(data, data + size));

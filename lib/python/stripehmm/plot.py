@@ -26,7 +26,7 @@ def _axes(ax: Axes | None, title: str, x: str, y: str, height: float = 3.2) -> A
 
 
 def _title(decoding: Decoding) -> str:
-    return f"{decoding.sequence} against {decoding.profile}: {decoding.bits:.1f} bits"
+    return f"Sequence {decoding.sequence} against {decoding.profile}: {decoding.bits:.1f} bits"
 
 
 def _shrink(image: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -93,8 +93,8 @@ def domains(result: SearchResult, sequence: str | int, ax: Axes | None = None) -
             first, last = found["env_from"][n], found["env_to"][n]
             ax.barh(lane, last - first + 1, 0.4, first - 0.5, color=color, alpha=0.3)
             first, last = found["ali_from"][n], found["ali_to"][n]
-            fill = color if found["included"][n] else "white"
-            ax.barh(lane, last - first + 1, 0.4, first - 0.5, color=fill, edgecolor=color)
+            fill, edge = (color, 0) if found["included"][n] else ("white", 1)
+            ax.barh(lane, last - first + 1, 0.4, first - 0.5, color=fill, edgecolor=color, linewidth=edge)
             if last - first > length / 50:
                 label = f"{found['domain_bits'][n]:z.0f}"
                 ax.text((first + last) / 2, lane - 0.23, label, ha="center", va="bottom", fontsize="small")

@@ -3,7 +3,7 @@ find_package(benchmark REQUIRED)
 add_executable(bench_kernels kernels.cpp)
 stripehmm_set_flags(bench_kernels)
 stripehmm_use_internals(bench_kernels)
-target_link_libraries(bench_kernels PRIVATE stripehmm benchmark::benchmark fmt::fmt)
+target_link_libraries(bench_kernels PRIVATE stripehmm_internals benchmark::benchmark fmt::fmt)
 
 add_executable(bench_decoding decoding.cpp)
 stripehmm_set_flags(bench_decoding)

@@ -18,6 +18,16 @@ if(BUILD_SHARED_LIBS)
     LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 endif()
 
+# For the tests and benchmarks, which also call what a shared library hides.
+if(BUILD_SHARED_LIBS)
+  add_library(stripehmm_internals STATIC EXCLUDE_FROM_ALL
+    $<TARGET_OBJECTS:stripehmm> ${STRIPEHMM_SIMD_OBJECTS})
+  target_include_directories(stripehmm_internals PUBLIC include)
+  target_link_libraries(stripehmm_internals PRIVATE Threads::Threads ZLIB::ZLIB fmt::fmt)
+else()
+  add_library(stripehmm_internals ALIAS stripehmm)
+endif()
+
 if(STRIPEHMM_BUILD_CLI)
   add_subdirectory(cli)
 endif()

@@ -11,8 +11,8 @@ using integer::any_above;
 using integer::largest;
 using integer::max;
 using integer::reinterpret;
+using integer::sadd;
 using integer::shift_in;
-using xsimd::sadd;
 
 using Bytes = Batch<std::uint8_t>;
 using SignedBytes = Batch<std::int8_t>;
@@ -112,7 +112,7 @@ int msv(const MsvProblem& problem) {
     const std::uint8_t* const costs = problem.costs + problem.residues[i] * Q * V;
     Bytes diagonal = shift_in(last, zero);
     for (std::size_t q = 0; q < Q; ++q) {
-      last = xsimd::ssub(sadd(max(diagonal, begin), offset), Bytes::load_aligned(costs + q * V));
+      last = integer::ssub(sadd(max(diagonal, begin), offset), Bytes::load_aligned(costs + q * V));
       best = max(best, last);
       diagonal = Bytes::load_aligned(row + q * V);
       last.store_aligned(row + q * V);

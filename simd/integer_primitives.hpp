@@ -43,6 +43,29 @@ STRIPEHMM_INLINE Batch<T> max(Batch<T> a, Batch<T> b) {
   return xsimd::max(a, b);
 }
 
+/// The saturating sum and difference. With AVX-512, GCC compiles xsimd 8's only when it optimises.
+template <class T>
+STRIPEHMM_INLINE Batch<T> sadd(Batch<T> a, Batch<T> b) {
+#if defined(STRIPEHMM_ISA_avx512)
+  if constexpr (sizeof(T) == 1) {
+    return std::is_signed_v<T> ? _mm512_adds_epi8(a, b) : _mm512_adds_epu8(a, b);
+  } else {
+    static_assert(std::is_same_v<T, std::int16_t>);
+    return _mm512_adds_epi16(a, b);
+  }
+#else
+  return xsimd::sadd(a, b);
+#endif
+}
+
+STRIPEHMM_INLINE Batch<std::uint8_t> ssub(Batch<std::uint8_t> a, Batch<std::uint8_t> b) {
+#if defined(STRIPEHMM_ISA_avx512)
+  return _mm512_subs_epu8(a, b);
+#else
+  return xsimd::ssub(a, b);
+#endif
+}
+
 /// Whether any lane of `a` is greater than that lane of `b`.
 template <class T>
 STRIPEHMM_INLINE bool any_above(Batch<T> a, Batch<T> b) {

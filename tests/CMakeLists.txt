@@ -4,7 +4,8 @@ file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})
 stripehmm_set_flags(test_support)
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/lib)
-target_link_libraries(test_support PUBLIC stripehmm doctest::doctest fmt::fmt Threads::Threads)
+target_link_libraries(test_support PUBLIC
+  stripehmm_internals doctest::doctest fmt::fmt Threads::Threads)
 target_compile_definitions(test_support
   PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
   PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}" SHARED_DATA="${STRIPEHMM_SHARED_DATA}")

@@ -1,5 +1,5 @@
 add_executable(campaign campaign.cpp)
 stripehmm_set_flags(campaign)
 stripehmm_use_internals(campaign)
-target_link_libraries(campaign PRIVATE stripehmm fmt::fmt)
+target_link_libraries(campaign PRIVATE stripehmm_internals fmt::fmt)
 add_test(NAME campaign COMMAND campaign 5000)

@@ -4,6 +4,8 @@
 // gathers a million tiny terms, none of which may be rounded away.
 #pragma once
 
+#include <numbers>
+
 #include "simd/primitives.hpp"
 
 namespace stripehmm::simd::STRIPEHMM_ISA {
@@ -27,8 +29,7 @@ STRIPEHMM_INLINE R exp2_below_one(R x) {
 
 /// log2(1 + 2^-|d|), to 6e-7 of its value or 2^-60, whichever is more.
 template <class R>
-requires std::is_same_v < Lane<R>,
-float > STRIPEHMM_INLINE R log_add_term(R d) {
+STRIPEHMM_INLINE R log_add_term(R d) {
   const R y = exp2_below_one(larger(minus_magnitude(d), R(-64)));
   const R y2 = y * y;
   const R high =
@@ -37,10 +38,42 @@ float > STRIPEHMM_INLINE R log_add_term(R d) {
   return y * fused(high, y2 * y2, low);
 }
 
-/// The term is at most 1, so float holds it well, at twice the speed.
+/// The Taylor series of 2^f, and of log2((1 + z) / (1 - z)) / z in powers of z^2.
+struct Series {
+  static constexpr std::size_t terms = 12;
+  double exp2[terms] = {1}, log2[terms] = {};
+
+  consteval Series() {
+    for (std::size_t n = 0; n < terms; ++n) {
+      const auto power = static_cast<double>(n);
+      if (n > 0) exp2[n] = exp2[n - 1] * std::numbers::ln2 / power;
+      log2[n] = 2 / (std::numbers::ln2 * (2 * power + 1));
+    }
+  }
+
+  // Four chains side by side.
+  template <class R>
+  STRIPEHMM_INLINE static R sum(const double (&c)[terms], R x) {
+    const R x2 = x * x, x4 = x2 * x2;
+    const auto chain = [&](std::size_t n) {
+      return fused(fused(R(c[n + 8]), x4, R(c[n + 4])), x4, R(c[n]));
+    };
+    return fused(fused(chain(3), x, chain(2)), x2, fused(chain(1), x, chain(0)));
+  }
+};
+static constexpr Series series;
+
+/// In doubles, to 1e-12 of its value: a million rows of it stay far inside the tolerance.
 template <class R>
-requires std::is_same_v < Lane<R>,
-double > STRIPEHMM_INLINE Two<R> log_add_term(Two<R> d) { return widen(log_add_term(narrow(d))); }
+STRIPEHMM_INLINE R precise_log_add_term(R d) {
+  const R x = larger(smaller(d, R(0) - d), R(-100));
+  const R n = (x + R(0x1.8p52)) - R(0x1.8p52);
+  const R y = scaled_down(Series::sum(series.exp2, x - n), n);
+  const R z = y / (y + R(2));
+  return z * Series::sum(series.log2, z * z);
+}
+STRIPEHMM_INLINE Doubles log_add_term(Doubles d) { return precise_log_add_term(d); }
+STRIPEHMM_INLINE Two<Doubles> log_add_term(Two<Doubles> d) { return precise_log_add_term(d); }
 
 STRIPEHMM_INLINE double log_add_term(double d) {
   const double x = -__builtin_fabs(d);
@@ -77,7 +110,7 @@ struct TermTable {
 
   // By the series of exp and atanh.
   static constexpr double exact(double d) {
-    constexpr double ln2 = 0.6931471805599453;
+    using std::numbers::ln2;
     double power = 0, term = 1;
     for (int n = 1; n < 80; term *= d * ln2 / n++) power += term;
     const double z = 1 / (2 * power + 1);

@@ -50,6 +50,7 @@ struct Two {
   STRIPEHMM_INLINE Two operator+(Two b) const { return {low + b.low, high + b.high}; }
   STRIPEHMM_INLINE Two operator-(Two b) const { return {low - b.low, high - b.high}; }
   STRIPEHMM_INLINE Two operator*(Two b) const { return {low * b.low, high * b.high}; }
+  STRIPEHMM_INLINE Two operator/(Two b) const { return {low / b.low, high / b.high}; }
 
   R low, high;
 };
@@ -67,6 +68,7 @@ using Doubles = Two<Batch<double>>;
 using RawFloats = float __attribute__((vector_size(V * 4)));
 using RawHalf = float __attribute__((vector_size(V * 2)));
 using RawDoubles = double __attribute__((vector_size(V * 4)));
+using RawWords = std::uint64_t __attribute__((vector_size(V * 4)));
 using RawInts = std::int32_t __attribute__((vector_size(V * 4)));
 
 STRIPEHMM_INLINE RawFloats raw(Floats x) { return (RawFloats)x.data; }
@@ -185,21 +187,17 @@ STRIPEHMM_INLINE Floats scaled_down(Floats x, Floats n) {
 }
 #endif
 
-/// The same on doubles, which only the special states of a batch need.
-template <class F, class... Rest>
-STRIPEHMM_INLINE Batch<double> lane_by_lane(F f, Batch<double> x, Rest... rest) {
-  RawDoubles y = raw(x);
-  for (std::size_t z = 0; z < V / 2; ++z) y[z] = f(y[z], raw(rest)[z]...);
-  return wrap(y);
-}
+// A double of 1.5 times 2^52 holds a small whole number in its lowest bits, which spares the
+// conversions that SSE2 and AVX2 lack.
 STRIPEHMM_INLINE Batch<double> exponent(Batch<double> x) {
-  return lane_by_lane([](double y) { return exponent(y); }, x);
+  return wrap((RawDoubles)((RawWords)raw(x) >> 52 | 0x4338000000000000) - (0x1.8p52 + 1023));
 }
 STRIPEHMM_INLINE Batch<double> mantissa(Batch<double> x) {
-  return lane_by_lane([](double y) { return mantissa(y); }, x);
+  return wrap((RawDoubles)(((RawWords)raw(x) & 0xfffffffffffff) | 0x3ff0000000000000));
 }
 STRIPEHMM_INLINE Batch<double> scaled_down(Batch<double> x, Batch<double> n) {
-  return lane_by_lane([](double y, double by) { return scaled_down(y, by); }, x, n);
+  const RawDoubles steps = raw(larger(n, Batch<double>(-100))) + 0x1.8p52;
+  return wrap((RawDoubles)((RawWords)raw(x) + ((RawWords)steps << 52)));
 }
 STRIPEHMM_ON_BOTH(exponent)
 STRIPEHMM_ON_BOTH(mantissa)

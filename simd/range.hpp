@@ -18,6 +18,7 @@
 //   - The floor is kept at 2^24 A eta or more, so the loss is under one float rounding of t_k.
 //     A relative error in a sum of non-negative terms stays that small, whichever path wins.
 //   - What is lost in E is at most A eta a row, and a C under L times the least floor is refused.
+//     With multiple hits that loss also reaches B, and A counts it.
 //
 // So the scale follows the floor, where HMMER's follows the largest cell. A path that falls behind
 // is never dropped. When the best one runs too far ahead it overflows, and that is seen.

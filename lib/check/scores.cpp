@@ -104,6 +104,7 @@ class Trial {
       }
     }
     if (!attempt.has(Layout::lanes)) return;
+    std::erase_if(sorted, [&](const Pending& one) { return !attempt.fits_lanes(one.scored); });
     const std::string lanes = label(kernel_name(arithmetic, Layout::lanes), profile);
     for (std::span<const Pending> rest = sorted; !rest.empty();) {
       const auto group = rest.first(std::min(attempt.width(), rest.size()));

@@ -34,7 +34,9 @@ int convert_command(Arguments& arguments) {
   }
   output.commit();
   if (own_mode_changed) {
-    tell("note: the default mode is now the new format's; give --mode to get the same scores");
+    tell(
+        "note: the default mode and the rule for ambiguity codes are now the new format's; with "
+        "--mode, plain letters score the same");
   }
   return 0;
 }

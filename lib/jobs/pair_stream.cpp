@@ -1,6 +1,7 @@
 #include "jobs/pair_stream.hpp"
 
 #include <fmt/core.h>
+#include <algorithm>
 
 #include <filesystem>
 
@@ -45,7 +46,11 @@ std::span<const Residues> SharedBatch::reversed() {
   return reversed_.get([&] {
     other_strands_.clear();
     for (const Residues residues : get().residues) {
-      other_strands_.push_back(reverse_complement(residues));
+      // A final stop marks the record's end, on either strand.
+      const std::size_t marks =
+          !residues.empty() && residues.back() == stop_code(Alphabet::dna) ? 1 : 0;
+      auto& other = other_strands_.emplace_back(reverse_complement(residues));
+      std::rotate(other.begin(), other.begin() + static_cast<std::ptrdiff_t>(marks), other.end());
     }
     return std::vector<Residues>(other_strands_.begin(), other_strands_.end());
   });

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "stripehmm/error.hpp"
 #include "stripehmm/limits.hpp"
@@ -43,6 +44,13 @@ class Validator {
       fail(fmt::format("{}: a value is not a probability", what));
     }
   }
+  void background(std::span<const double> all, std::string_view what) const {
+    values(all, letters_, what);
+    // Odds divide by these.
+    if (std::any_of(all.begin(), all.end(), [](double p) { return p > 0 && !std::isnormal(p); })) {
+      fail(fmt::format("{}: a value is under 2.3e-308, and not 0", what));
+    }
+  }
   void emissions(const Grid<double>& table, std::string_view what) const {
     require(table.columns() == letters_, "its emissions are not those of its alphabet");
     values(table.values(), nodes_ * letters_, what);
@@ -55,7 +63,7 @@ class Validator {
   }
   void own(const BracketParameters& p) const {
     transitions({&p.transitions, 1}, 1);
-    values(p.insert, letters_, "I:");
+    background(p.insert, "I:");
     values(std::array{p.bm, p.bd, p.bz.value_or(0), p.mw.value_or(0)}, 4, "B-> and M->W");
     for (const double loop : {p.nn, p.cc, p.zz.value_or(0), p.ww.value_or(0)}) {
       require(loop >= 0 && loop <= 1, "a self-loop is not a probability");
@@ -66,7 +74,7 @@ class Validator {
     values(p.entry, nodes_, "b->m");
     values(p.exit, nodes_, "m->e");
     emissions(p.insert, "insert emissions");
-    values(p.background, letters_, "NULE");
+    background(p.background, "NULE");
     require(p.null_loop >= 0 && p.null_loop <= 1, "NULT: a value is not a probability");
     const Flanks& f = p.flanks;
     values(std::array{f.nn, f.nb, f.ec, f.ej, f.jj, f.jb, f.cc, f.ct}, 8, "XT");

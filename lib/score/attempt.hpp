@@ -20,12 +20,15 @@ class Attempt {
       : direction_(direction), arithmetic_(arithmetic), scratch_(scratch) {}
 
   bool has(Layout layout) const { return direction_.tables(arithmetic_, layout) != nullptr; }
+  bool fits_lanes(Residues scored) const {
+    return direction_.ladder.applies_in_lanes(arithmetic_, scored.size());
+  }
   std::size_t width() const { return direction_.kernels_of(arithmetic_).width; }
 
   /// Empty if the answer cannot be trusted. `scored` must have valid codes.
   std::optional<Score> striped(Residues scored);
 
-  /// Up to `width()` sequences, in ascending order of length.
+  /// Up to `width()` sequences that fit lanes, in ascending order of length.
   void lanes(std::span<const Pending> group, std::span<std::optional<Score>> scores);
 
  private:

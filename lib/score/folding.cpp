@@ -14,6 +14,9 @@ double loss_bound(const Chain& chain, const Folding& folding) {
   // The operations that feed one state in one row, the scan's and a rescaling's among them.
   constexpr double operations = 32;
   double worst = operations * static_cast<double>(chain.length());
+  // What E loses comes back through J and B, times the exit unit.
+  const double fed_back =
+      chain.model->hits == Hits::multi ? worst * std::exp2(folding.log2_exit_unit) : 0;
   double deletion = 0;
   for (std::size_t k = 1; k < chain.length(); ++k) {
     const FoldedNode& node = folding.nodes[k];
@@ -27,7 +30,7 @@ double loss_bound(const Chain& chain, const Folding& folding) {
     deletion = match + std::exp2(node.dd) * deletion;
     if (!std::isfinite(insert + deletion)) return std::numeric_limits<double>::infinity();
   }
-  return worst;
+  return worst + fed_back;
 }
 
 }  // namespace

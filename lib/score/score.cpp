@@ -42,7 +42,7 @@ void try_batch(Attempt attempt, const detail::Direction& direction, std::span<co
   // From the long end, so that outliers are taken off singly until a full group pays.
   while (!sorted.empty()) {
     auto group = sorted.last(std::min(attempt.width(), sorted.size()));
-    if (!group.empty() &&
+    if (!group.empty() && attempt.fits_lanes(group.back().scored) &&
         lanes_pay(group, attempt.width(), direction.chain.length(), direction.kernels.lanes) &&
         attempt.has(Layout::lanes)) {
       std::array<std::optional<Score>, simd::max_width> results;

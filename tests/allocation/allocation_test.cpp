@@ -67,7 +67,7 @@ TEST_CASE("memory grows with the model, and not with the target") {
     return allocated_bytes - before;
   };
   bytes(1, 1);  // The CPU is detected once.
-  CHECK(bytes(260, 35'000) == bytes(260, 350));
+  CHECK(bytes(260, 350'000) == bytes(260, 35'000));
   CHECK(bytes(2600, 350) <= 10 * bytes(260, 350));
 }
 

@@ -27,6 +27,7 @@ TEST_CASE("score reads either strand, or both") {
   terminal.write("in.fa", ">a\nAC\n");
   const std::string score = "stripehmm score $SAMPLES/bracket/swentry.profile in.fa --strand ";
   CHECK(terminal.output(score + "reverse") == header + "swentry\ta\t2\t-1.96166\t3.92481\n");
+  terminal.write("in.fa", ">a\nAC*\n");
   CHECK(terminal.output(score + "both") ==
         "profile\tsequence\tlength\tlog_prob\tbits\tstrand\n"
         "swentry\ta\t2\t-inf\t-inf\t+\n"

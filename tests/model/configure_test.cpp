@@ -95,6 +95,9 @@ TEST_CASE("a profile that is not whole is refused") {
   Profile profile = protein(3);
   profile.match[2][0] = NAN;
   check_refuses([&] { configure(profile); }, {"match emissions", "not a probability"});
+  profile = flanked();
+  std::get<BracketParameters>(profile.own).insert[0] = 1e-320;
+  check_refuses([&] { configure(profile); }, {"I:", "under 2.3e-308"});
   profile = protein(3);
   profile.transitions.pop_back();
   check_refuses([&] { configure(profile); }, {"transitions"});

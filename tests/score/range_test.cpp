@@ -149,6 +149,52 @@ TEST_CASE("past 2^24 bits, float exponents give way to doubles") {
   }
 }
 
+// A DNA profile with no flanks, whose nodes are all alike.
+Profile uniform_profile(std::size_t M, Transitions transitions, double a) {
+  Profile profile{.alphabet = Alphabet::dna, .match = Grid<double>(M + 1, 4, (1 - a) / 3)};
+  for (std::size_t k = 1; k <= M; ++k) profile.match[k][0] = a;
+  profile.own =
+      BracketParameters{transitions, 0.9, 0.1, {}, {}, {}, {}, 0, 0, {0.25, 0.25, 0.25, 0.25}};
+  return profile;
+}
+
+TEST_CASE("the same rounding in every row does not add up, where the score stays near zero") {
+  // These emissions of A make Forward, and then Viterbi, neither gain nor lose.
+  for (const double a : {0.2763836, 0.3356212}) {
+    const Profile profile = uniform_profile(8, {0.8, 0.1, 0.1, 0.5, 0.5, 0.5, 0.5}, a);
+    const Model model = configure(profile, {.hits = Hits::multi});
+    const Codes run(a < 0.3 ? 100'000 : 500'000, 0);
+    const Algorithm algorithm = a < 0.3 ? Algorithm::forward : Algorithm::viterbi;
+    const double bits = reference::score(model, run, algorithm).bits;
+    CHECK(std::abs(bits) < 500);
+    test::for_every_kernel(model, run, algorithm, 1,
+                           [&](const Score& s) { test::check_bits(s.bits, bits); });
+  }
+}
+
+TEST_CASE("nor does that of long, cheap deletions") {
+  const Profile profile = uniform_profile(2000, {0.1, 0.1, 0.8, 0.5, 0.5, 0.0007, 0.9993}, 0.25);
+  check_long(configure(profile, {.hits = Hits::multi}), RandomCases(9).letters(Alphabet::dna, 300),
+             16);
+}
+
+TEST_CASE("what underflows in E does not come back through a huge exit weight") {
+  Profile profile = RandomCases(10).profile(Kind::hmmer3, Style::usual, Alphabet::dna, 100);
+  const Codes best = RandomCases(11).letters(Alphabet::dna, 100);
+  for (std::size_t k = 1; k < 100; ++k) {
+    std::ranges::fill(profile.match[k], 0.01);
+    profile.match[k][best[k - 1]] = 0.97;
+    profile.transitions[k] = {0.98, 0.01, 0.01, 0.5, 0.5, 0.5, 0.5};
+  }
+  profile.transitions[99] = {1e-16, 0, 1, 0.5, 0.5, 0.5, 0.5};
+  std::vector<Codes> targets;  // A weak hit, and then a strong one that lifts C over its floor.
+  for (std::ptrdiff_t strong = 30; strong < 50; ++strong) {
+    targets.emplace_back(best.begin() + 40, best.begin() + 48 + strong % 3);
+    targets.back().insert(targets.back().end(), best.begin(), best.begin() + strong);
+  }
+  check_targets(configure(profile), targets);
+}
+
 TEST_CASE("model lengths around each count of lanes") {
   RandomCases random(8);
   CheckReport report;

@@ -35,6 +35,9 @@ void check_lane(const Probe& got, std::size_t z) {
   const double term = std::log1p(std::exp2(-x)) / std::numbers::ln2;
   CHECK(std::abs(got.term[z] - term) <= 6e-7 * term);
   CHECK(std::abs(got.quick_term[z] - term) <= std::max(x < 14 ? 3e-7 : 3e-8, 6e-7 * term));
+  CHECK(std::abs(got.precise_term[z] - term) <= 1e-12 * term);
+  CHECK(got.wide_exponent[z] == got.exponent[z]);
+  CHECK(got.wide_mantissa[z] == got.mantissa[z]);
   for (std::size_t k = 0; k < got.lookup_block; ++k) {
     CHECK(got.looked_up[k][z] == got.table[got.codes[z] * got.lookup_block + k]);
   }

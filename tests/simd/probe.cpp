@@ -39,6 +39,9 @@ void run(test::Probe& probe) {
   put(scaled_down(Floats(1.5F), Floats(0) - whole(x)), probe.scaled_down);
   put(log_add_term(x), probe.term);
   put(quick_log_add_term(Floats(0) - x), probe.quick_term);
+  put(log_add_term(widen(x)), probe.precise_term);
+  put(exponent(widen(x)), probe.wide_exponent);
+  put(mantissa(widen(x)), probe.wide_mantissa);
   Floats odds[lookup_block];
   look_up(probe.table, probe.codes, odds);
   for (std::size_t k = 0; k < lookup_block; ++k) put(odds[k], probe.looked_up[k]);

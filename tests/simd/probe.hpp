@@ -24,7 +24,8 @@ struct Probe {
 
   std::size_t lanes, lookup_block;
   Moves floats, doubles;
-  LaneValues exponent, mantissa, whole, scaled_down, term, quick_term, looked_up[4];
+  LaneValues exponent, mantissa, whole, scaled_down, term, quick_term, precise_term, wide_exponent,
+      wide_mantissa, looked_up[4];
 };
 
 template <Isa>

@@ -1,4 +1,4 @@
-"""Times jobs in one process and on one and two Dask workers, each with one thread, on loopback."""
+"""Times jobs on one and two threads, and on one and two Dask workers with a thread each, on loopback."""
 
 import argparse
 import pickle
@@ -60,16 +60,17 @@ def main() -> None:
         calls = jobs(arguments.data, inputs)
         for client in (one, two):
             client.run(sh.read_sequences, [])  # The workers import the package.
-        print("| Job | One process, s | One worker, s | Two workers, s | Two over one |\n" + "| --- " * 5 + "|")
+        print("| Job | One thread, s | Gain of two | One worker, s | Gain of two |\n" + "| --- " * 5 + "|")
         for name in arguments.jobs:
             if name == "overheads":
                 overheads(arguments.data, inputs, one)
                 continue
-            alone, single, double = (
-                min(timeit.repeat(partial(calls[name], client=client, threads=1), number=1, repeat=2))
-                for client in (None, one, two)
-            )
-            print(f"| {name} | {alone:.2f} | {single:.2f} | {double:.2f} | {single / double:.2f} |", flush=True)
+            ways = ((None, 1), (None, 2), (one, 1), (two, 1))
+            runs = [partial(calls[name], client=client, threads=threads) for client, threads in ways]
+            rounds = [[timeit.timeit(run, number=1) for run in runs] for _ in range(2)]
+            alone, threaded, single, double = map(min, zip(*rounds, strict=True))
+            figures = (alone, alone / threaded, single, single / double)
+            print(f"| {name} |", *(f"{figure:.2f} |" for figure in figures), flush=True)
 
 
 if __name__ == "__main__":

@@ -97,15 +97,15 @@ void bind_profile(nb::module_& core) {
       });
 }
 
-// The profiles whose first node lies in this share of all the nodes.
-Library share_of(Library library, std::size_t index, std::size_t count) {
-  std::size_t total = 0, nodes = 0, first = 0, end = 0;
-  for (const Profile& profile : library.profiles) total += profile.length();
+// The profiles that have from `low` to under `high` of all the nodes before them.
+Library share_of(Library library, double low, double high) {
+  double total = 0, nodes = 0;
+  std::size_t first = 0, end = 0;
+  for (const Profile& profile : library.profiles) total += static_cast<double>(profile.length());
   for (const Profile& profile : library.profiles) {
-    const std::size_t share = nodes * count / total;
-    first += share < index ? 1 : 0;
-    end += share <= index ? 1 : 0;
-    nodes += profile.length();
+    first += nodes / total < low ? 1 : 0;
+    end += nodes / total < std::max(low, high) ? 1 : 0;
+    nodes += static_cast<double>(profile.length());
   }
   library.profiles = library.profiles.subspan(first, end - first);
   return library;

@@ -17,7 +17,7 @@ T = TypeVar("T")
 Job = Callable[[Library, Input, dict[str, Any]], T]
 
 # Enough tasks that threads end together, and that a lost one is cheap to do again.
-TASKS_PER_THREAD = 6
+TASKS_PER_THREAD = 7
 LEAST_SHARE_PROFILES = 16
 LEAST_PART_BYTES = 256 << 10
 MOST_PART_BYTES = 64 << 20
@@ -55,21 +55,22 @@ def _same(value: T) -> T:
     return value
 
 
-def _share(index: int, count: int, library: Library) -> Library:
-    return library.share(index, count)
-
-
-def _run_tile(job: Job[T], library: Library, part: Part, options: dict[str, Any]) -> tuple[T, list[str]]:
-    return part.run(lambda opened: job(library, opened, options))
+def _run_tile(
+    job: Job[T], share: int, count: int, library: Library, part: Part, options: dict[str, Any]
+) -> tuple[T, list[str]]:
+    # The last shares are the smallest, so that the workers end together.
+    low, high = (1 - (1 - n / count) ** 2 for n in (share, share + 1))
+    return part.run(lambda opened: job(library.share(low, high), opened, options))
 
 
 def _plan(parts: list[Part], profile_count: int, tasks: int) -> tuple[list[Part], int]:
     """The parts, and the number of shares of the profiles.
 
     Each part has the profiles prepared again, and each share has the sequences read again. With
-    enough profiles in a share, the second is cheaper. It is also the only way to split gzip.
+    enough profiles in a share, the second is cheaper. It is also the only way to split gzip. But
+    two parts at least keep a family with many hits from holding up the end.
     """
-    shares = max(1, min(tasks // len(cut(parts, 1)), profile_count // LEAST_SHARE_PROFILES))
+    shares = max(1, min(tasks // len(cut(parts, 2)), profile_count // LEAST_SHARE_PROFILES))
     parts = cut(parts, tasks // shares)
     return parts, max(1, min(tasks // len(parts), profile_count))
 
@@ -80,12 +81,12 @@ def _on_cluster(
     # Unlike scattered data, the result of a task comes back when its worker dies.
     library = client.submit(load, source, {"threads": options.get("threads")}, pure=False)
     parts, count = _plan(parts, client.submit(len, library).result(), wanted_tasks(client))
-    shares = client.map(_share, range(count), count=count, library=library)
     # Sequences in memory are sent once.
     held = [part if part.size else client.submit(_same, part, pure=False) for part in parts]
     tiles = [(share, n) for n in range(len(parts)) for share in range(count)]
     with cancelling(client) as futures:
-        futures += (client.submit(_run_tile, job, shares[share], held[n], options, pure=False) for share, n in tiles)
+        for share, n in tiles:
+            futures.append(client.submit(_run_tile, job, share, count, library, held[n], options, pure=False))
         for share, _ in tiles:
             result, messages = futures[0].result()
             futures.popleft()

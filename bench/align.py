@@ -52,10 +52,7 @@ def columns(alignment: Path) -> list[list[int]]:
 def agreement(ours: Path, theirs: Path) -> str:
     pairs = list(zip(columns(ours), columns(theirs), strict=True))
     kept = [(a, b) for a, b in pairs if 2 * sum(~x & 1 for x in b) >= sum(~x & 1 for x in a)]
-    shares = [
-        statistics.fmean(x == y for a, b in rows for x, y in zip(a, b, strict=True))
-        for rows in (pairs, kept)
-    ]
+    shares = [statistics.fmean(x == y for a, b in rows for x, y in zip(a, b, strict=True)) for rows in (pairs, kept)]
     return f"{shares[0]:.3%}\t{len(pairs) - len(kept)}/{len(pairs)}\t{shares[1]:.3%}"
 
 
@@ -96,7 +93,8 @@ def main() -> None:
         align: Command = [args.command, "align", "--threads", "1"]
         print("case", "hmmalign_s", *args.isa, "same_column", "redone", "same_in_rest", sep="\t")
         for name, profile, sequences in cases(work, args.families):
-            runs = [(["hmmalign"], theirs), *(([*align, "--isa", i], ours) for i in args.isa)]
+            runs: list[tuple[Command, Path]] = [(["hmmalign"], theirs)]
+            runs += [([*align, "--isa", isa], ours) for isa in args.isa]
             rival, *own = (
                 min(run([*command, profile, sequences], output) for _ in range(args.repeats))
                 for command, output in runs

@@ -40,9 +40,7 @@ def cases(program: Path, data: Path, folder: Path) -> Iterator[Case]:
     packed_library, packed_proteins = data / "pfam.hmm.gz", data / "proteins.fa.gz"
     texts = gzip.decompress(packed_library.read_bytes()).split(b"\n//\n")[:-1]
     profiles = [text + b"\n//\n" for text in texts]
-    records = [
-        b">" + r + b"\n" for r in gzip.decompress(packed_proteins.read_bytes())[1:].split(b"\n>")
-    ]
+    records = [b">" + r + b"\n" for r in gzip.decompress(packed_proteins.read_bytes())[1:].split(b"\n>")]
     library, proteins = save("library.hmm", profiles), save("proteins.fa", records)
     dozen, sample = save("dozen.hmm", profiles[::26]), save("3000.fa", records[::9][:3000])
     one = save("one.hmm", [p for p in profiles if b"NAME  Pkinase\n" in p])
@@ -58,9 +56,7 @@ def cases(program: Path, data: Path, folder: Path) -> Iterator[Case]:
         yield Case(name, target, score(dozen, sample, options), [*FORWARD_ONLY, dozen, sample])
     dna = data / "dna/Arthur1A.hmm"
     genes = save("genes.fa", [gzip.decompress((data / "dna/16S-genes.fa.gz").read_bytes())] * 10)
-    yield Case(
-        "hmmsearch: 1 DNA profile, 3,000 genes", 10, score(dna, genes), [*FORWARD_ONLY, dna, genes]
-    )
+    yield Case("hmmsearch: 1 DNA profile, 3,000 genes", 10, score(dna, genes), [*FORWARD_ONLY, dna, genes])
     yield Case(
         "hmmsearch: 309 profiles, 1 protein",
         None,
@@ -70,9 +66,7 @@ def cases(program: Path, data: Path, folder: Path) -> Iterator[Case]:
     # With no sequences, `score` reads each profile and sets its mode.
     nothing = save("0.fa", [])
     for name, path in (("plain", library), ("gzip", packed_library)):
-        yield Case(
-            f"hmmstat: reading 309 profiles, {name}", 3, score(path, nothing), ["hmmstat", path]
-        )
+        yield Case(f"hmmstat: reading 309 profiles, {name}", 3, score(path, nothing), ["hmmstat", path])
     yield two_threads("1 profile, 29,528 proteins", one, proteins)
     yield two_threads("1 profile, 29,528 proteins, gzip", one, packed_proteins)
     yield two_threads("309 profiles, 30 proteins", library, few)

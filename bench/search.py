@@ -80,10 +80,7 @@ def scan(program: str) -> None:
             for n, command in enumerate(((program, "scan"), ("hmmscan",))):
                 totals[n] += run(*command, *options, "lib.hmm", "one.fa", repeats=3).seconds
         ours, theirs = (1000 * total / len(sample) for total in totals)
-        print(
-            f"scan {' '.join(options)}, one protein: {ours:.1f} ms, HMMER {theirs:.1f} ms,"
-            f" ratio {theirs / ours:.2f}"
-        )
+        print(f"scan {' '.join(options)}, one protein: {ours:.1f} ms, HMMER {theirs:.1f} ms, ratio {theirs / ours:.2f}")
 
 
 def threads(program: str) -> None:
@@ -96,8 +93,7 @@ def threads(program: str) -> None:
         ("one.hmm", "tenfold.fa", 5),
     ):
         one, two = (
-            run(program, "search", "--cpu", n, "-o", f"{n}.out", library, database, repeats=repeats)
-            for n in "12"
+            run(program, "search", "--cpu", n, "-o", f"{n}.out", library, database, repeats=repeats) for n in "12"
         )
         same = Path("1.out").read_bytes() == Path("2.out").read_bytes()
         print(

@@ -133,9 +133,7 @@ def summarise(pairs: list[tuple[Result, Result]]) -> None:
     print(f"wins: {sum(gain > 0 for gain in gains)} of {len(pairs)}")
     print(f"mean gain: {statistics.mean(gains):+.2f}%; least {min(gains):+.2f}%")
     print(f"weakest quarter: {statistics.mean(weak):+.2f} bits; least {min(weak):+.2f}")
-    print(
-        f"speed: {together:.1f}x; median {statistics.median(speed):.1f}x; least {min(speed):.1f}x"
-    )
+    print(f"speed: {together:.1f}x; median {statistics.median(speed):.1f}x; least {min(speed):.1f}x")
 
 
 def time_schedules(command: str, data: Path, work: Path) -> None:

@@ -77,7 +77,7 @@ def main() -> None:
         if "growth" in options.tables:
             show("growth", growth.table(program, inputs))
     if "command" in options.tables:
-        command = [sys.executable, ROOT / "bench/command.py", program, options.data]
+        command: list[str | Path] = [sys.executable, ROOT / "bench/command.py", program, options.data]
         subprocess.run([*command, "--runs", str(options.rounds)], check=True)
 
 

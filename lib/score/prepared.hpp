@@ -7,13 +7,13 @@
 #include <optional>
 #include <vector>
 
-#include "score/aligned_buffer.hpp"
 #include "score/chain.hpp"
 #include "score/folding.hpp"
 #include "score/ladder.hpp"
 #include "score/tables.hpp"
 #include "simd/score_kernels.hpp"
 #include "stripehmm/score.hpp"
+#include "support/aligned.hpp"
 
 namespace stripehmm::detail {
 

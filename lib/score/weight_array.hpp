@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <limits>
 
-#include "score/aligned_buffer.hpp"
 #include "simd/score_kernels.hpp"
+#include "support/aligned.hpp"
 
 namespace stripehmm::detail {
 

@@ -161,7 +161,7 @@ void decode_sequences(const PreparedProfile& profile, SequenceReader& sequences,
                  job.decode,
                  workspace,
                  text,
-                 detail::replace_blanks(chunk.batch->names[n], '_'),
+                 detail::tsv_field(chunk.batch->names[n]),
                  chunk.batch->residues[n],
                  chunk.random(options.path.seed, n)};
       if (!(one.*tables.at(static_cast<std::size_t>(options.table)))()) chunk.mark_impossible(n);

@@ -45,6 +45,14 @@ std::string replace_blanks(std::string_view text, char filler) {
   return result;
 }
 
+std::string tsv_field(std::string_view text) {
+  std::string field = replace_blanks(text, ' ');
+  if (!needs_quotes(field)) return field;
+  std::string escaped(1, '"');
+  for (const char symbol : field) escaped.append(symbol == '"' ? 2 : 1, symbol);
+  return escaped += '"';
+}
+
 std::string quoted(std::string_view text) {
   constexpr std::size_t longest = 120;
   return fmt::format("{:?}{}", text.substr(0, longest), text.size() > longest ? "..." : "");

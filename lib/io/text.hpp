@@ -58,6 +58,12 @@ std::uint64_t count_line_ends(std::string_view text);
 /// `text` with `filler` for each blank: ' ' keeps it to a line and a column, '_' to a word.
 std::string replace_blanks(std::string_view text, char filler);
 
+/// Readers of a tab-separated table take a field that starts with `"` for a quoted one.
+constexpr bool needs_quotes(std::string_view field) { return field.starts_with('"'); }
+
+/// `text` as one field of such a table, quoted as in CSV if it needs to be.
+std::string tsv_field(std::string_view text);
+
 /// A user's text for a message: in quotes, escaped and cut short.
 std::string quoted(std::string_view text);
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/decimals.hpp"
+#include "io/text.hpp"
 #include "jobs/pair_stream.hpp"
 #include "stripehmm/error.hpp"
 
@@ -46,15 +47,20 @@ std::vector<ScoreRow> score_pair(const PreparedProfile& profile, SharedBatch& sh
 
 std::string format_rows(const Rows& block, bool with_strand) {
   constexpr std::size_t longest_count = 20;
-  const std::size_t but_name =
-      block.profile.size() + longest_count + 2 * detail::max_decimals_size + 7;
+  const std::string profile = detail::tsv_field(block.profile);
+  const std::size_t but_name = profile.size() + longest_count + 2 * detail::max_decimals_size + 7;
+  std::string quoted;  // Other names are not copied.
+  const auto name_of = [&](const ScoreRow& row) -> std::string_view {
+    if (!detail::needs_quotes(row.sequence)) return row.sequence;
+    return quoted = detail::tsv_field(row.sequence);
+  };
   std::size_t room = 0;
-  for (const ScoreRow& row : block.rows) room += but_name + row.sequence.size();
+  for (const ScoreRow& row : block.rows) room += but_name + name_of(row).size();
   std::string text(room, '\t');  // So that stepping over a byte leaves a separator.
   char* out = text.data();
   for (const ScoreRow& row : block.rows) {
-    out = std::ranges::copy(block.profile, out).out + 1;
-    out = std::ranges::copy(row.sequence, out).out + 1;
+    out = std::ranges::copy(profile, out).out + 1;
+    out = std::ranges::copy(name_of(row), out).out + 1;
     out = std::to_chars(out, out + longest_count, row.length).ptr + 1;
     out = detail::write_five_decimals(out, row.score.log_prob) + 1;
     out = detail::write_five_decimals(out, row.score.bits);

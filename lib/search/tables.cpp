@@ -15,6 +15,7 @@ using detail::column_width;
 using detail::count_domains;
 using detail::for_reported_domains;
 using detail::TextLines;
+using detail::tsv_field;
 
 // The widths of a name and an accession, and the two side by side.
 struct NameColumns {
@@ -53,15 +54,6 @@ struct Names {
 
   NameColumns target, query;
 };
-
-// Readers of TSV take a field that starts with a quote for a quoted one.
-std::string tsv_field(std::string_view text) {
-  std::string field = as_phrase(text);
-  if (!field.starts_with('"')) return field;
-  std::string quoted(1, '"');
-  for (const char symbol : field) quoted.append(symbol == '"' ? 2 : 1, symbol);
-  return quoted += '"';
-}
 
 // The amino alphabet has every letter of the others, so it carries any row through unchanged.
 AlignedRow aligned_row(const Hit& hit, const DomainHit& domain, std::size_t profile_length) {

@@ -45,7 +45,10 @@ class Hmmer3Writer {
 
   void write_text(std::string_view tag, std::string_view value, char filler) {
     value = detail::trim(value);
-    if (!value.empty()) print("{:<5} {}\n", tag, detail::replace_blanks(value, filler));
+    if (value.empty()) return;
+    // Where HMMER expects a word, it takes `#` for the start of a comment.
+    const bool like_comment = filler == '_' && value.front() == '#';
+    print("{:<5} {}{}\n", tag, like_comment ? "_" : "", detail::replace_blanks(value, filler));
   }
 
   // With HMMER's number of decimals, unless that would change it.

@@ -96,6 +96,12 @@ TEST_CASE("train names what it refuses, and leaves no file") {
                    {"geometric"});
 }
 
+TEST_CASE("a trained profile's name does not start one of HMMER's comments") {
+  const Trainee terminal;
+  terminal.output("stripehmm train in.fa --iterations 1 -o '#1 fam.hmm'");
+  check_mentions(terminal.read("#1 fam.hmm"), {"NAME  _#1_fam\n"});
+}
+
 TEST_CASE("emit is seeded") {
   const Trainee terminal;
   const std::string emit = "stripehmm emit flanked.profile -n 500 ";

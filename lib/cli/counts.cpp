@@ -1,6 +1,7 @@
 #include <optional>
 
 #include "commands.hpp"
+#include "common.hpp"
 #include "decoding.hpp"
 #include "stripehmm/error.hpp"
 #include "stripehmm/output_file.hpp"
@@ -19,8 +20,12 @@ int counts_command(Arguments& arguments) {
   given.parse(arguments, "it is not counted");
   require_for(arguments, "--add", by_node, "--by-node");
   require_for(arguments, "--normalise", by_node, "--by-node");
+  for (const std::string& other : {given.profile, given.sequences}) {
+    require_one_pipe(other, earlier.value_or(""));
+  }
 
-  OutputFile output(given.output, {given.profile, given.sequences});
+  OutputFile output(given.output,
+                    {given.profile, given.sequences, earlier.value_or(given.profile)});
   const Profile profile = read_profile(given.profile);
   const AlignmentProfile::Rules rules = direct_rules(profile, given.mode);
   AlignmentProfile total = alignment_profile(Counts(profile.alphabet, profile.length()), rules);

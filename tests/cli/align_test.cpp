@@ -60,7 +60,8 @@ TEST_CASE("counts adds to an alignment profile") {
   const Terminal terminal;
   terminal.write("in.fa", ">x\nGTGGG\n");
   const std::string counts = "stripehmm counts --by-node" + swentry;
-  terminal.output(counts + "-o sum && " + counts + "--add sum -o sum");
+  terminal.output(counts + "-o one && " + counts + "--add one -o sum");
+  terminal.refuses(counts + "--add sum --normalise -o sum", {"sum", "also an input"});
   check_mentions(terminal.read("sum"), {"N->(N=0,B=2)", "C->(C=0,T=2)"});
   check_mentions(terminal.output(counts + "--normalise"), {"N->(N=0,B=1)", "N->(N=0.5,B=0.5)"});
   terminal.refuses(counts + "--mode glocal --add sum", {"sum", "cannot be added"});
@@ -76,6 +77,14 @@ TEST_CASE("what cannot be done is refused, and leaves no file") {
   terminal.refuses("stripehmm decode --path viterbi" + swentry, {"--table paths"}, 2);
   terminal.refuses("stripehmm counts --normalize" + swentry, {"--by-node"}, 2);
   terminal.refuses("stripehmm decode --table coefficients --hits multi" + swentry, {"single-hit"});
+}
+
+TEST_CASE("a name that starts with a quote does not swallow the rows after it") {
+  const Terminal terminal;
+  terminal.write("in.fa", ">\"x\nGT\n>y\"\nGT\n");
+  for (const std::string command : {"decode --table paths", "score"}) {
+    check_mentions(terminal.output("stripehmm " + command + swentry), {"\"\"\"x\"\t", "y\"\t"});
+  }
 }
 
 TEST_CASE("of tandem copies, one is aligned whole" * doctest::skip(no_shared_data())) {

@@ -12,6 +12,7 @@ struct Arguments::State {
   std::vector<std::string> words;
   std::string command_line;
   std::string section = "Options";
+  bool abbreviations = false;
 
   std::vector<Declaration> declarations() const {
     std::vector<Declaration> all;
@@ -23,6 +24,20 @@ struct Arguments::State {
                      option->get_group(), option->get_required()});
     }
     return all;
+  }
+
+  // `word` in full, if it is the start of just one long option.
+  std::string expand(const std::string& word) const {
+    if (!word.starts_with("--")) return word;
+    const std::size_t end = std::min(word.find('='), word.size());
+    const std::string start = word.substr(2, end - 2);
+    std::vector<std::string> names;
+    for (const CLI::Option* option : app.get_options()) {
+      for (const std::string& name : option->get_lnames()) {
+        if (name.starts_with(start)) names.push_back(name);
+      }
+    }
+    return names.size() == 1 ? "--" + names.front() + word.substr(end) : word;
   }
 
   // An unknown option upsets the words after it, so it is the fault to name first.
@@ -90,7 +105,13 @@ void Arguments::on_option(std::string_view names, std::string_view label, std::s
 
 void Arguments::section(std::string_view heading) { state_->section = heading; }
 
+void Arguments::allow_abbreviations() { state_->abbreviations = true; }
+
 void Arguments::parse() {
+  for (auto word = state_->words.rbegin();
+       state_->abbreviations && word != state_->words.rend() && *word != "--"; ++word) {
+    *word = state_->expand(*word);
+  }
   try {
     state_->app.parse(state_->words);
   } catch (const CLI::CallForHelp&) {

@@ -110,6 +110,9 @@ class Arguments {
   /// Puts the options that follow under a heading in the help.
   void section(std::string_view heading);
 
+  /// Lets a long option be cut to any start that no other has, as HMMER's may be.
+  void allow_abbreviations();
+
   /// Throws UsageError, by name for an unknown option, or HelpRequest.
   void parse();
 

@@ -1,6 +1,8 @@
 #include "hit_outputs.hpp"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <ctime>
@@ -25,11 +27,21 @@ std::string date() {
   return text.data();
 }
 
+// By any name: `-`, /dev/stdout, or the file that the shell sends it to.
+bool is_standard_output(const std::string& path) {
+  struct stat named {
+  }, standard{};
+  return path == "-" ||
+         (::stat(path.c_str(), &named) == 0 && ::fstat(STDOUT_FILENO, &standard) == 0 &&
+          named.st_dev == standard.st_dev && named.st_ino == standard.st_ino);
+}
+
 // Two outputs would each replace the other's file. A device, such as /dev/null, can take many.
 bool same_file(const std::string& a, const std::string& b) {
   namespace fs = std::filesystem;
-  if (a == "-" || b == "-") return a == b;
   std::error_code ignored;
+  if (is_standard_output(a) && is_standard_output(b)) return a != "/dev/null" && b != "/dev/null";
+  if (a == "-" || b == "-") return false;
   const auto place = [&](const std::string& path) {
     return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
   };
@@ -86,7 +98,8 @@ void HitOutputs::open(const std::vector<std::string>& inputs, std::string querie
     }
     paths.push_back(*output.path);
   }
-  if (!outputs_[report].path && std::ranges::count(paths, "-") == 0) outputs_[report].path = "-";
+  if (!outputs_[report].path && std::ranges::none_of(paths, is_standard_output))
+    outputs_[report].path = "-";
   for (Output& output : outputs_) {
     if (output.path) output.file.emplace(*output.path, inputs);
   }
@@ -129,14 +142,20 @@ void HitOutputs::commit() {
   for (const Kind kind : {targets, domains, tsv}) {
     if (auto& file = outputs_[kind].file; file && !started_) file->write(text(kind, {}, {}, true));
   }
-  if (auto& file = outputs_[report].file) file->write((started_ ? "" : banner()) + "[ok]\n");
-  for (const Kind kind : {targets, domains, pfam}) {
-    if (auto& file = outputs_[kind].file) file->write(trailer());
+  // Scripts take `[ok]` for success, and a stream cannot take it back. So streams get it last.
+  for (Output& output : outputs_) {
+    if (output.file) output.file->flush();
   }
-  for (const auto step : {&OutputFile::flush, &OutputFile::commit}) {
-    for (Output& output : outputs_) {
-      if (output.file) (*output.file.*step)();
+  for (const bool replaces : {true, false}) {
+    for (const Kind kind : {targets, domains, pfam, report}) {
+      auto& file = outputs_[kind].file;
+      if (!file || file->replaces() != replaces) continue;
+      file->write(kind == report ? (started_ ? "" : banner()) + "[ok]\n" : trailer());
+      file->flush();
     }
+  }
+  for (Output& output : outputs_) {
+    if (output.file) output.file->commit();
   }
 }
 

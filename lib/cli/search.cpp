@@ -46,8 +46,8 @@ class ShardOrHits {
   std::optional<OutputFile> shard_file_;
 };
 
-// The bytes of part "I/N" of a file.
-ByteRange range_of_part(const std::string& part, const std::string& path) {
+// Part "I/N" of a file.
+FilePart parse_part(const std::string& part, const std::string& path) {
   const std::size_t slash = part.find('/');
   const auto number = [&](const std::string& text) -> std::uint64_t {
     const bool digits = !text.empty() && text.size() < 8 &&
@@ -61,8 +61,12 @@ ByteRange range_of_part(const std::string& part, const std::string& path) {
   std::error_code error;
   const std::uint64_t size = std::filesystem::file_size(path, error);
   if (error) throw Error(fmt::format("{}: --part needs a plain file: {}", path, error.message()));
-  const std::uint64_t step = size / count + 1;
-  return {(index - 1) * step, index * step};
+  return {size, count, index};
+}
+
+ByteRange range_of(const FilePart& part) {
+  const std::uint64_t step = part.file_bytes / part.count + 1;
+  return {(part.index - 1) * step, part.index * step};
 }
 
 }  // namespace
@@ -74,13 +78,16 @@ int search_command(Arguments& arguments) {
   arguments.option("--part", "I/N", part, "Search only the Ith of N parts of a plain FASTA file");
   arguments.parse();
   given.settle();
-  if (part) given.sequence_options.range = range_of_part(*part, given.sequences);
+  const FilePart file_part = part ? parse_part(*part, given.sequences) : FilePart{};
+  if (part) given.sequence_options.range = range_of(file_part);
   given.options.alignments = outputs.needs_alignments();
   outputs.open({given.profiles, given.sequences}, given.profiles, given.sequences);
 
   const std::vector<Profile> profiles = read_profiles(given.profiles, given.options.threads);
   const SequenceFile database{given.sequences, given.sequence_options};
-  outputs.write(search_shard(profiles, database, given.options), given.options.threads);
+  Shard shard = search_shard(profiles, database, given.options);
+  if (part && arguments.given("--shard")) shard.parts = {file_part};
+  outputs.write(std::move(shard), given.options.threads);
   return 0;
 }
 

@@ -24,6 +24,7 @@ void add_positive(Arguments& arguments, std::string_view name, T& value, std::st
 
 SearchArguments::SearchArguments(Arguments& arguments, std::string_view format_option)
     : arguments_(arguments) {
+  arguments.allow_abbreviations();
   add_profiles(arguments, profiles);
   add_sequences(arguments, sequences);
   add_thresholds();

@@ -60,9 +60,11 @@ double probability(float value) {
   return std::min(1.0, value * (1 + (std::rint(nats * 1e5) * 1e-5 - nats)));
 }
 
-// The change time, which unlike the modification time no copy or archive sets back.
-auto changed(const struct stat& status) {
-  return std::pair(status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+// A new text from an archive has an old modification time, and copying a folder gives its stale
+// files new change times. So both must be later.
+bool is_newer(const struct stat& a, const struct stat& b) {
+  const auto time = [](const timespec& t) { return std::pair(t.tv_sec, t.tv_nsec); };
+  return time(a.st_ctim) > time(b.st_ctim) && time(a.st_mtim) >= time(b.st_mtim);
 }
 
 }  // namespace
@@ -130,7 +132,7 @@ std::optional<PressedLibrary> PressedLibrary::open(const Source& text) {
     struct stat status {};
     if (::fstat(file.descriptor.get(), &status) != 0) return false;
     file.size = static_cast<std::uint64_t>(status.st_size);
-    return S_ISREG(status.st_mode) && changed(status) > changed(original);
+    return S_ISREG(status.st_mode) && is_newer(status, original);
   };
   PressedLibrary library;
   if (!open_beside(library.filters_, ".h3f") || !open_beside(library.profiles_, ".h3m")) {
@@ -184,6 +186,11 @@ bool PressedLibrary::next(PressedFilter& filter) {
   filter.msv = {tail.mu, tail.lambda};
   filter.profile_position = tail.profile_position;
   position_ = cursor.position;
+  if (position_ == filters_.size) {  // A file cut between two records shows only by the other.
+    Cursor last(profiles_, filter.profile_position);
+    read_profile(last, filter.length);
+    require(last.position == profiles_.size);
+  }
   return true;
 }
 
@@ -192,8 +199,12 @@ bool PressedLibrary::has_cutoff(const PressedFilter& filter, int line) const {
 }
 
 Profile PressedLibrary::profile(const PressedFilter& filter) const {
-  const std::size_t M = filter.length, K = letter_count(alphabet_);
   Cursor cursor(profiles_, filter.profile_position);
+  return read_profile(cursor, filter.length);
+}
+
+Profile PressedLibrary::read_profile(Cursor& cursor, std::size_t length) const {
+  const std::size_t M = length, K = letter_count(alphabet_);
   const auto header = cursor.read<ProfileHeader>();
   require(header.magic == profile_magic && header.length == M);
 

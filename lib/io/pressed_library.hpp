@@ -55,6 +55,8 @@ class PressedLibrary {
   };
   class Cursor;
 
+  Profile read_profile(Cursor& cursor, std::size_t length) const;
+
   File filters_, profiles_;
   Alphabet alphabet_ = Alphabet::amino;
   std::uint64_t position_ = 0;

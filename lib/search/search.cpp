@@ -1,8 +1,10 @@
 #include "stripehmm/search.hpp"
 
+#include <fmt/core.h>
 #include <zlib.h>
 
 #include <algorithm>
+#include <map>
 
 #include "search/engine.hpp"
 #include "search/search_mode.hpp"
@@ -33,16 +35,43 @@ void count(StageCounts& counts, Stage passed) {
   counts.forward += passed >= Stage::forward;
 }
 
-// Of the emissions, rounded so that machines whose exp differs in the last bit still agree.
+// Of the probabilities, rounded so that machines whose exp differs in the last bit still agree, and
+// of the cutoffs.
 std::uint32_t checksum(std::span<const Profile> profiles) {
   uLong sum = 0;
   std::vector<Bytef> rounded;
   for (const Profile& profile : profiles) {
     rounded.clear();
-    for (const double p : profile.match.values()) rounded.push_back(static_cast<Bytef>(p * 251.3));
+    const auto add = [&](double p) { rounded.push_back(static_cast<Bytef>(p * 251.3)); };
+    std::ranges::for_each(profile.match.values(), add);
+    for (const Transitions& t : ordinary_transitions(profile)) {
+      for (const double p : {t.mm, t.mi, t.md, t.im, t.ii, t.dm, t.dd}) add(p);
+    }
+    const Annotation& notes = profile.annotation;
+    for (const std::optional<Cutoff>& cutoff : {notes.gathering, notes.trusted, notes.noise}) {
+      if (cutoff) sum = crc32_z(sum, reinterpret_cast<const Bytef*>(&*cutoff), sizeof *cutoff);
+    }
     sum = crc32_z(sum, rounded.data(), rounded.size());
   }
   return static_cast<std::uint32_t>(sum);
+}
+
+// Several files may have one size, so each part of that size must come equally often.
+void require_whole_files(std::span<const FilePart> parts) {
+  std::map<FilePart, std::size_t> copies;
+  for (const FilePart& part : parts) ++copies[part];
+  for (const auto& [part, times] : copies) {
+    const FilePart next{part.file_bytes, part.count, part.index < part.count ? part.index + 1 : 1};
+    const auto found = copies.find(next);
+    if (found == copies.end()) {
+      throw Error(fmt::format("no shard has part {}/{} of the file of {} bytes", next.index,
+                              next.count, next.file_bytes));
+    }
+    if (found->second > times) {
+      throw Error(fmt::format("the shards repeat part {}/{} of the file of {} bytes", next.index,
+                              next.count, next.file_bytes));
+    }
+  }
 }
 
 StageCounts totals(std::span<const Profile> profiles) {
@@ -121,6 +150,7 @@ void merge(Shard& whole, Shard part) {
   }
   if (whole.settings != part.settings)
     throw Error("the shards were searched with different options");
+  whole.parts.insert(whole.parts.end(), part.parts.begin(), part.parts.end());
   for (std::size_t n = 0; n < whole.results.size(); ++n) {
     QueryResult& result = whole.results[n];
     for (Hit& hit : part.results[n].hits) {
@@ -135,6 +165,7 @@ void merge(Shard& whole, Shard part) {
 }
 
 std::vector<QueryResult> finish(Shard whole) {
+  require_whole_files(whole.parts);
   for (QueryResult& result : whole.results) apply_thresholds(result, whole.settings.thresholds);
   return std::move(whole.results);
 }

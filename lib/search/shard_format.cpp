@@ -22,7 +22,9 @@ struct Layout {
   template <class T, class Each>
   static void fields(T& v, Each& each) {
     if constexpr (is<T, Shard>) {
-      each(v.settings, v.profile_checksum, v.results);
+      each(v.settings, v.profile_checksum, v.results, v.parts);
+    } else if constexpr (is<T, FilePart>) {
+      each(v.file_bytes, v.count, v.index);
     } else if constexpr (is<T, SearchSettings>) {
       each(v.mode, v.filters, v.thresholds, v.null2, v.alignments, v.seed);
     } else if constexpr (is<T, ModeOptions>) {

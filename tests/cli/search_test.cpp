@@ -63,6 +63,35 @@ TEST_CASE("search refuses, by name, options that it lacks or that exclude each o
   terminal.refuses("stripehmm merge $SAMPLES/hmmer3/tiny.hmm", {"tiny.hmm", "not a shard"});
 }
 
+TEST_CASE("the fuzzer's shards are of today's layout") {
+  check_mentions(
+      Terminal().output("for f in $SAMPLES/shard/*; do stripehmm merge $f || exit; done"),
+      {"== domain 1"});
+}
+
+TEST_CASE("search takes options that are cut short, as HMMER does") {
+  const Terminal terminal;
+  const std::string files = " $SAMPLES/hmmer3/tiny.hmm $SAMPLES/fastq/odd.fq";
+  check_mentions(terminal.output("stripehmm search --noal --tbl=t --domtbl -" + files), {"tlen"});
+  check_mentions(terminal.read("t"), {"best 1 domain"});
+  terminal.refuses("stripehmm search --cut" + files, {"unknown option --cut"}, 2);
+}
+
+TEST_CASE("standard output takes one output, and says [ok] only if all were written") {
+  const Terminal terminal;
+  const std::string search = "stripehmm search $SAMPLES/hmmer3/tiny.hmm $SAMPLES/fastq/odd.fq ";
+  const std::string table = terminal.output(search + "--tsv -");
+  CHECK(terminal.output(search + "--tsv /dev/stdout") == table);
+  CHECK(terminal.output(search + "--tsv /dev/stdout -o /dev/null") == table);
+  terminal.output(search + "--tsv /dev/null -o /dev/null >/dev/null; touch r");
+  terminal.refuses(search + "--tsv r -o - >r", {"two outputs"}, 2);
+  for (const std::string outputs : {"--tblout /dev/full", "--tblout - -o /dev/full"}) {
+    const Outcome full = terminal.run(search + outputs);
+    CHECK(full.status == 1);
+    CHECK(full.out.find("[ok]") == std::string::npos);
+  }
+}
+
 TEST_CASE("search and scan handle the odd inputs" * doctest::skip(no_shared_data())) {
   const Terminal terminal;
   for (const std::string command : {"search", "scan"}) {
@@ -108,6 +137,10 @@ TEST_CASE("the parts of a file merge into one whole run" * doctest::skip(no_shar
   CHECK(data.rows("stripehmm merge 12 3.gz") ==
         data.rows("stripehmm search --cpu 3 lib.hmm db.fa"));
   data.refuses("stripehmm merge 12 ./12", {"twice"}, 2);
+  data.refuses("stripehmm merge -o r 12", {"no shard has part 3/3"});
+  data.refuses("stripehmm merge -o r 12 2.gz 3.gz", {"repeat part 2/3"});
+  data.output("stripehmm search --part 2/2 --shard half lib.hmm db.fa");
+  data.refuses("stripehmm merge -o r 1.gz half", {"part 1/2"});
   data.output("stripehmm search -E 1 --part 3/3 --shard other lib.hmm db.fa");
   data.refuses("stripehmm merge 12 other", {"12 and other", "different options"});
 }
@@ -145,9 +178,15 @@ TEST_CASE("scan gives the report and tables of hmmscan, pressed or not" *
   // Only pressed files that are newer than the text, and whole, stand in for it.
   data.output("sed -i 's/^NAME  /&new-/' lib.hmm");
   check_mentions(data.rows("stripehmm scan lib.hmm few.fa"), {">> new-"});
-  data.output("sleep 0.05; touch lib.hmm.h3?");
+  data.output("mkdir copy; cp -p lib.hmm copy; sleep 0.05; cp -p lib.hmm.h3? copy");
+  check_mentions(data.rows("stripehmm scan copy/lib.hmm few.fa"), {">> new-"});
+  data.output("touch lib.hmm.h3?");
   CHECK(data.rows("stripehmm scan --cut_ga lib.hmm few.fa") == from_text);
   data.output("truncate -s -100 lib.hmm.h3f");
+  check_mentions(data.rows("stripehmm scan lib.hmm few.fa"), {">> new-"});
+  data.output(
+      "sed 's/^NAME  new-/NAME  /; /^\\/\\//q' lib.hmm >one.hmm; hmmpress one.hmm\n"
+      "truncate -r one.hmm.h3f lib.hmm.h3f");
   check_mentions(data.rows("stripehmm scan lib.hmm few.fa"), {">> new-"});
 }
 

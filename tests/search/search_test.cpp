@@ -92,15 +92,21 @@ TEST_CASE("shards, written and read, merge into the whole run") {
 }
 
 TEST_CASE("shards of other profiles or settings do not merge, and damaged ones are not read") {
-  std::vector<Profile> profiles = planted().profiles;
+  const std::vector<Profile>& profiles = planted().profiles;
   const auto part = std::span(planted().sequences).first(10);
   Shard shard = search_shard(profiles, part);
   SearchOptions options;
   options.null2 = false;
   check_refuses([&] { merge(shard, search_shard(profiles, part, options)); },
                 {"different options"});
-  std::ranges::reverse(profiles[1].match[7]);
-  check_refuses([&] { merge(shard, search_shard(profiles, part)); }, {"different profiles"});
+  const auto refuses_change = [&](auto change) {
+    std::vector<Profile> changed = profiles;
+    change(changed[1]);
+    check_refuses([&] { merge(shard, search_shard(changed, part)); }, {"different profiles"});
+  };
+  refuses_change([](Profile& p) { std::ranges::reverse(p.match[7]); });
+  refuses_change([](Profile& p) { std::swap(p.transitions[7].mm, p.transitions[7].md); });
+  refuses_change([](Profile& p) { p.annotation.gathering = Cutoff{21.5, 21.5}; });
 
   const std::string bytes = serialise(shard);
   const auto read = [](std::string text) {

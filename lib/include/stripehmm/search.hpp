@@ -3,6 +3,7 @@
 // they may come from a pipe, and are never all in memory.
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -81,11 +82,19 @@ STRIPEHMM_API void scan(const Source& library, const Database& queries,
                         const SearchOptions& options,
                         const std::function<void(QueryResult&)>& take);
 
+/// The `index`th, from 1, of the `count` parts of a file, which its size stands for.
+struct FilePart {
+  std::uint64_t file_bytes = 0, count = 1, index = 1;
+
+  auto operator<=>(const FilePart&) const = default;
+};
+
 /// A search of one part of a database, before the thresholds, which depend on the whole.
 struct Shard {
   SearchSettings settings;
   std::uint32_t profile_checksum = 0;
   std::vector<QueryResult> results;
+  std::vector<FilePart> parts;  ///< Set by a caller who cuts up a file, for `finish` to check.
 
   bool operator==(const Shard&) const = default;
 };
@@ -99,7 +108,8 @@ STRIPEHMM_API Shard search_shard(std::span<const Profile> profiles, const Databa
 /// other profiles or settings.
 STRIPEHMM_API void merge(Shard& whole, Shard part);
 
-/// What `search` gives for all the parts together.
+/// What `search` gives for all the parts together. Throws Error if one of a file's `parts` is
+/// missing or repeated.
 STRIPEHMM_API std::vector<QueryResult> finish(Shard whole);
 
 /// A shard as bytes that are the same on every machine, with a version and a checksum.

@@ -42,7 +42,7 @@ struct ProfileHeader {
 };
 
 void require(bool holds) {
-  if (!holds) throw Error("the pressed files cannot be used");
+  if (!holds) throw Error("the pressed files are damaged, or a profile has no calibration");
 }
 
 // The text's number, from the float nearest to it.
@@ -122,19 +122,18 @@ class PressedLibrary::Cursor {
 };
 
 std::optional<PressedLibrary> PressedLibrary::open(const Source& text) {
+  if (text.text() || text.is_standard_input()) return std::nullopt;
   struct stat original {};
-  if (text.text() || text.is_standard_input() || ::stat(text.path().c_str(), &original) != 0) {
-    return std::nullopt;
-  }
+  PressedLibrary library;
+  library.has_text_ = ::stat(text.path().c_str(), &original) == 0;
   const auto open_beside = [&](File& file, const char* suffix) {
     file.descriptor =
         Descriptor(::open((text.path() + suffix).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
     struct stat status {};
     if (::fstat(file.descriptor.get(), &status) != 0) return false;
     file.size = static_cast<std::uint64_t>(status.st_size);
-    return S_ISREG(status.st_mode) && is_newer(status, original);
+    return S_ISREG(status.st_mode) && (!library.has_text_ || is_newer(status, original));
   };
-  PressedLibrary library;
   if (!open_beside(library.filters_, ".h3f") || !open_beside(library.profiles_, ".h3m")) {
     return std::nullopt;
   }
@@ -201,6 +200,13 @@ bool PressedLibrary::has_cutoff(const PressedFilter& filter, int line) const {
 Profile PressedLibrary::profile(const PressedFilter& filter) const {
   Cursor cursor(profiles_, filter.profile_position);
   return read_profile(cursor, filter.length);
+}
+
+std::vector<Profile> PressedLibrary::profiles() {
+  std::vector<Profile> all;
+  position_ = 0;
+  for (PressedFilter filter; next(filter);) all.push_back(profile(filter));
+  return all;
 }
 
 Profile PressedLibrary::read_profile(Cursor& cursor, std::size_t length) const {

@@ -1,11 +1,12 @@
 // Two of the files that `hmmpress` leaves beside a library, in their layout since HMMER 3.1: `.h3f`
-// has each profile's MSV table, and `.h3m` the profile itself. They only ever save time, so at any
-// fault in them the caller reads the text instead.
+// has each profile's MSV table, and `.h3m` the profile itself. At any fault in them the caller
+// reads the text instead, if there is one: some libraries are shipped pressed alone.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "io/descriptor.hpp"
 #include "stripehmm/profile.hpp"
@@ -33,10 +34,11 @@ struct PressedFilter {
 /// Its calls throw Error at a fault in the files, and at a profile with no calibration.
 class PressedLibrary {
  public:
-  /// Nothing unless both files are there, and the text has not changed since they were written.
+  /// Nothing unless both files are there, and the text is gone or is as when they were written.
   static std::optional<PressedLibrary> open(const Source& text);
 
   Alphabet alphabet() const { return alphabet_; }
+  bool has_text() const { return has_text_; }
   std::size_t estimated_nodes() const;
 
   /// Reads the next record into `filter`. Gives false at the end.
@@ -47,6 +49,9 @@ class PressedLibrary {
 
   /// With the numbers that its text has, and the annotation that a search shows.
   Profile profile(const PressedFilter& filter) const;
+
+  /// All of them, from the start.
+  std::vector<Profile> profiles();
 
  private:
   struct File {
@@ -60,6 +65,7 @@ class PressedLibrary {
   File filters_, profiles_;
   Alphabet alphabet_ = Alphabet::amino;
   std::uint64_t position_ = 0;
+  bool has_text_ = false;
 };
 
 }  // namespace stripehmm::detail

@@ -111,6 +111,19 @@ void scan_some(std::span<const Profile> profiles, std::span<const std::uint64_t>
   });
 }
 
+// The swentry mode needs two lines of the text that are not pressed.
+std::vector<Profile> read_library(const Source& text, detail::PressedLibrary& pressed,
+                                  const SearchOptions& options) {
+  if (pressed.has_text() || options.mode.mode == Mode::swentry) {
+    return read_profiles(text, options.threads);
+  }
+  try {
+    return pressed.profiles();
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: there is no such file, and {}", text.name(), error.what()));
+  }
+}
+
 }  // namespace
 
 Shard search_shard(std::span<const Profile> profiles, const Database& part,
@@ -194,7 +207,7 @@ void scan(const Source& library, const Database& queries, const SearchOptions& o
       return scan_some(list->profiles, list->indices, list->library, source, options, take);
     }
   }
-  const std::vector<Profile> profiles = read_profiles(library, options.threads);
+  const std::vector<Profile> profiles = read_library(library, *pressed, options);
   detail::check_search(profiles, options);
   if (letter_count(profiles.front().alphabet) != letter_count(pressed->alphabet())) {
     throw Error(library.name() + ": the pressed files beside it are of another library");

@@ -175,6 +175,14 @@ TEST_CASE("scan gives the report and tables of hmmscan, pressed or not" *
   check_mentions(from_text, {"== domain 1"});
   CHECK(data.rows("stripehmm scan --cut_ga lib.hmm few.fa") == from_text);
 
+  // With no text, the pressed files serve any number of queries.
+  data.output("mkdir bare; cp lib.hmm.h3? bare");
+  CHECK(data.rows("stripehmm scan --cut_ga bare/lib.hmm few.fa") == from_text);
+  CHECK(data.rows("stripehmm scan bare/lib.hmm db.fa") ==
+        data.rows("stripehmm scan lib.hmm db.fa"));
+  data.output("truncate -s -100 bare/lib.hmm.h3m");
+  data.refuses("stripehmm scan bare/lib.hmm few.fa", {"bare/lib.hmm", "damaged"});
+
   // Only pressed files that are newer than the text, and whole, stand in for it.
   data.output("sed -i 's/^NAME  /&new-/' lib.hmm");
   check_mentions(data.rows("stripehmm scan lib.hmm few.fa"), {">> new-"});

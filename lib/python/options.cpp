@@ -47,7 +47,7 @@ void Options::take_threads(std::size_t& threads) {
 }
 
 void Options::finish() const {
-  if (left_.size() == 0) return;
+  if (left_.empty()) return;
   throw nb::type_error(fmt::format("unknown option {}", nb::repr(left_.keys()[0]).c_str()).c_str());
 }
 

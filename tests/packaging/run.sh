@@ -135,7 +135,7 @@ check_pip() {
   rm -rf venv
   python3 -m venv venv
   quietly isolated venv/bin/pip install "$@"
-  PATH=$scratch/venv/bin check_command stripehmm
+  check_command venv/bin/stripehmm
   expect "^s1 s2 True$" "$(cd "$examples" && "$scratch/venv/bin/python" -c '
 import importlib.resources, stripehmm
 files = importlib.resources.files(stripehmm)

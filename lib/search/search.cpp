@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 #include "search/engine.hpp"
 #include "search/search_mode.hpp"
@@ -58,7 +59,10 @@ std::uint32_t checksum(std::span<const Profile> profiles) {
 
 // Several files may have one size, so each part of that size must come equally often.
 void require_whole_files(std::span<const FilePart> parts) {
-  std::map<FilePart, std::size_t> copies;
+  const auto before = [](const FilePart& a, const FilePart& b) {
+    return std::tie(a.file_bytes, a.count, a.index) < std::tie(b.file_bytes, b.count, b.index);
+  };
+  std::map<FilePart, std::size_t, decltype(before)> copies;
   for (const FilePart& part : parts) ++copies[part];
   for (const auto& [part, times] : copies) {
     const FilePart next{part.file_bytes, part.count, part.index < part.count ? part.index + 1 : 1};

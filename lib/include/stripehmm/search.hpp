@@ -3,7 +3,6 @@
 // they may come from a pipe, and are never all in memory.
 #pragma once
 
-#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -86,7 +85,7 @@ STRIPEHMM_API void scan(const Source& library, const Database& queries,
 struct FilePart {
   std::uint64_t file_bytes = 0, count = 1, index = 1;
 
-  auto operator<=>(const FilePart&) const = default;
+  bool operator==(const FilePart&) const = default;
 };
 
 /// A search of one part of a database, before the thresholds, which depend on the whole.

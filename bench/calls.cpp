@@ -29,6 +29,7 @@ void run(const Profile& profile, const Source& source) {
   const std::vector<Sequence> sequences = read_sequences(source, profile.alphabet);
   std::vector<Residues> batch;
   std::vector<std::string> texts;
+  texts.reserve(sequences.size());
   for (const Sequence& sequence : sequences) {
     texts.push_back(to_text(profile.alphabet, batch.emplace_back(sequence.residues)));
   }

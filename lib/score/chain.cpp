@@ -51,7 +51,8 @@ Chain::Chain(const Model& source, Algorithm algorithm)
     }
     log2_entry[k] = combine(sums, source.log_entry[k] / std::numbers::ln2, ordinary);
   }
-  log2_silent = source.hits == Hits::single ? wing : never;
+  log2_silent = wing;
+  if (source.hits == Hits::multi) log2_silent = never;
 
   wing = log2_exit[M] = 0;  // From D_(k+1) to E.
   for (std::size_t k = M - 1; k >= 1; --k) {

@@ -29,7 +29,8 @@ std::function<double(std::size_t)> hmmer_forward(const std::string& profile_path
   const std::shared_ptr<P7_HMM> model(hmm, p7_hmm_Destroy);
   const std::shared_ptr<P7_BG> null(p7_bg_Create(letters), p7_bg_Destroy);
   const std::shared_ptr<P7_PROFILE> generic(p7_profile_Create(hmm->M, letters), p7_profile_Destroy);
-  const std::shared_ptr<P7_OPROFILE> striped(p7_oprofile_Create(hmm->M, letters), p7_oprofile_Destroy);
+  const std::shared_ptr<P7_OPROFILE> striped(p7_oprofile_Create(hmm->M, letters),
+                                             p7_oprofile_Destroy);
   p7_ProfileConfig(hmm, null.get(), generic.get(), 400, p7_LOCAL);
   p7_oprofile_Convert(generic.get(), striped.get());
 

@@ -34,13 +34,13 @@ struct Flanks {
 /// The first line of a bracket file: what all nodes share. A state's self-loop and its way out
 /// sum to one, so N, C, Z and W give only the loop.
 struct BracketParameters {
-  Transitions transitions;    ///< mm + mi + md + mw = 1.
-  double bm = 1, bd = 0;      ///< bm + bd + bz = 1.
-  std::optional<double> bz;   ///< B->Z: direct entry, uniform unless `zz` is set.
-  std::optional<double> zz;   ///< Z->Z: makes entry geometric.
-  std::optional<double> mw;   ///< M->W: direct exit, constant unless `ww` is set.
-  std::optional<double> ww;   ///< W->W: makes exit geometric.
-  double nn = 0, cc = 0;      ///< Flanks are off when both are 0.
+  Transitions transitions;     ///< mm + mi + md + mw = 1.
+  double bm = 1, bd = 0;       ///< bm + bd + bz = 1.
+  std::optional<double> bz;    ///< B->Z: direct entry, uniform unless `zz` is set.
+  std::optional<double> zz;    ///< Z->Z: makes entry geometric.
+  std::optional<double> mw;    ///< M->W: direct exit, constant unless `ww` is set.
+  std::optional<double> ww;    ///< W->W: makes exit geometric.
+  double nn = 0, cc = 0;       ///< Flanks are off when both are 0.
   std::vector<double> insert;  ///< `I:`, the K emissions of inserts, flanks and the null model.
 
   bool operator==(const BracketParameters&) const = default;

@@ -82,8 +82,8 @@ TEST_CASE("what cannot be done is refused, and leaves no file") {
 TEST_CASE("a name that starts with a quote does not swallow the rows after it") {
   const Terminal terminal;
   terminal.write("in.fa", ">\"x\nGT\n>y\"\nGT\n");
-  for (const std::string command : {"decode --table paths", "score"}) {
-    check_mentions(terminal.output("stripehmm " + command + swentry), {"\"\"\"x\"\t", "y\"\t"});
+  for (const std::string command : {"stripehmm decode --table paths", "stripehmm score"}) {
+    check_mentions(terminal.output(command + swentry), {"\"\"\"x\"\t", "y\"\t"});
   }
 }
 

@@ -14,8 +14,6 @@
 // from a posterior. An overflow reaches C, and the doubt, as an infinity or a NaN.
 #pragma once
 
-#include <new>
-
 #include "simd/decode_kernels.hpp"
 #include "simd/striped.hpp"
 
@@ -49,7 +47,8 @@ class DecodeRows {
   using Record = RowRecord<Scalar>;
 
   STRIPEHMM_INLINE static void start(const Pass& pass) {
-    (new (pass.state) DecodeRows(pass))->record(0);
+    of(pass) = DecodeRows(pass);  // Not placement new, which is a shared inline function.
+    of(pass).record(0);
   }
 
   /// The state that `pass` has stopped in. A kernel works on a copy, and puts it back.
@@ -86,7 +85,7 @@ class DecodeRows {
 
  private:
   STRIPEHMM_INLINE explicit DecodeRows(const Pass& pass)
-      : pass_(&pass), rows_(pass.tables, pass.target.flanks, this + 1) {}
+      : pass_(&pass), rows_(pass.tables, pass.target.flanks, &of(pass) + 1) {}
 
   STRIPEHMM_INLINE void record(std::size_t p) const {
     const auto& x = rows_.specials;

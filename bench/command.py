@@ -54,6 +54,9 @@ def cases(program: Path, data: Path, folder: Path) -> Iterator[Case]:
     ):
         name = f"hmmsearch: 12 profiles, 3,000 proteins {options}"
         yield Case(name, target, score(dozen, sample, options), [*FORWARD_ONLY, dozen, sample])
+    for options, target in (("", 5), ("--mode swentry", 4), ("--mode glocal", 3), ("--kernel log", 0.5)):
+        name = f"hmmsearch: the same with --isa avx2 {options}"
+        yield Case(name, target, score(dozen, sample, f"--isa avx2 {options}"), [*FORWARD_ONLY, dozen, sample])
     dna = data / "dna/Arthur1A.hmm"
     genes = save("genes.fa", [gzip.decompress((data / "dna/16S-genes.fa.gz").read_bytes())] * 10)
     yield Case("hmmsearch: 1 DNA profile, 3,000 genes", 10, score(dna, genes), [*FORWARD_ONLY, dna, genes])

@@ -17,7 +17,7 @@
 //     insert cell, which one row can shrink by no more than the least ii.
 //   - The floor is kept at 2^24 A eta or more, so the loss is under one float rounding of t_k.
 //     A relative error in a sum of non-negative terms stays that small, whichever path wins.
-//   - What is lost in E is at most A eta a row, and a C under L times the least floor is refused.
+//   - What is lost in E is at most A eta a row, and a C under L E->C least floors is refused.
 //     With multiple hits that loss also reaches B, and A counts it.
 //
 // So the scale follows the floor, where HMMER's follows the largest cell. A path that falls behind
@@ -60,8 +60,9 @@ struct Scale {
   }
 
   /// Whether C, at the end of a target, can be trusted.
-  STRIPEHMM_INLINE bool vouches_for(const Range& range, double c, std::size_t length) const {
-    return in_range() && c >= range.least_floor * static_cast<double>(length) &&
+  STRIPEHMM_INLINE bool vouches_for(const Range& range, double c, const Target& target) const {
+    return in_range() &&
+           c >= range.least_floor * static_cast<double>(target.length) * target.flanks.ec &&
            c < __builtin_inf();
   }
 };
@@ -71,7 +72,7 @@ template <class F>
 STRIPEHMM_INLINE double final_log2_odds(const Tables& tables, const Target& target, Scale scale,
                                         F c) {
   if constexpr (F::scaled) {
-    if (!scale.vouches_for(tables.range, c.value, target.length)) return out_of_range;
+    if (!scale.vouches_for(tables.range, c.value, target)) return out_of_range;
     return __builtin_log2(mantissa(c.value) * target.flanks.nb * target.flanks.ct) +
            exponent(c.value) + scale.log2 + tables.log2_exit_unit;
   } else {

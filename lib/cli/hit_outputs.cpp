@@ -164,10 +164,11 @@ std::string HitOutputs::banner() const {
   constexpr std::string_view rule =
       "# - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - -";
   const bool search = job_ == Job::search;
+  // Parsers take the first word to tell which columns are the query's.
   return fmt::format(
-      "# stripehmm {}, in the layout of {}\n{}\n# {:<33}{}\n# {:<33}{}\n{}\n\n", STRIPEHMM_VERSION,
-      search ? "hmmsearch :: profiles against sequences" : "hmmscan :: sequences against profiles",
-      rule, search ? "query HMM file:" : "query sequence file:", queries_,
+      "# {} :: its layout, written by stripehmm {}\n{}\n# {:<33}{}\n# {:<33}{}\n{}\n\n",
+      search ? "hmmsearch" : "hmmscan", STRIPEHMM_VERSION, rule,
+      search ? "query HMM file:" : "query sequence file:", queries_,
       search ? "target sequence database:" : "target HMM database:", targets_, rule);
 }
 

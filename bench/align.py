@@ -7,28 +7,16 @@ the proteomes, `whole` the proteins that they lie in, and `unrelated` every tent
 """
 
 import argparse
-import os
 import statistics
-import subprocess
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from workloads import Workloads
+from timing import Command, fastest, seconds
+from workloads import Workloads, residues_of
 
 FAMILIES = "RRM_1 Acyl-CoA_dh_1 Pkinase ABC_tran adh_short".split()
 FEWEST_RESIDUES = 300_000  # A smaller set is repeated, so that starting up is not what is timed.
-
-Command = list[str | Path]
-
-
-def run(command: Command, output: Path) -> float:
-    """Returns the seconds that the command took."""
-    with output.open("wb") as file:
-        start = time.perf_counter()
-        subprocess.run(command, stdout=file, check=True)
-        return time.perf_counter() - start
 
 
 def columns(alignment: Path) -> list[list[int]]:
@@ -61,14 +49,14 @@ def cases(work: Workloads, families: list[str]) -> Iterator[tuple[str, Path, Pat
         times = 1 + FEWEST_RESIDUES // sum(map(len, sequences))
         return work.write(name, [f">s{n}\n{x}\n" for n, x in enumerate(sequences * times)])
 
-    proteins = {r[1:].split()[0]: "".join(r.splitlines()[1:]) for r in work.proteins}
+    proteins = {r[1:].split()[0]: residues_of(r) for r in work.proteins}
     database, table = work.write("database.fa", work.proteins), work.scratch / "domains.tbl"
     for family in families:
         profile = work.write("profile.hmm", [work.profiles[family]])
         if family == "16S_rRNA":
             yield family, profile, work.data / "dna/16S-genes.fa.gz"
             continue
-        run(["hmmsearch", "--cut_ga", "--domtblout", table, profile, database], Path(os.devnull))
+        seconds(["hmmsearch", "--cut_ga", "--domtblout", table, profile, database])
         rows = [line.split() for line in table.read_text().splitlines() if line[0] != "#"]
         domains = [proteins[r[0]][int(r[19]) - 1 : int(r[20])] for r in rows]
         yield f"{family} domains", profile, repeated("domains.fa", domains)
@@ -95,11 +83,8 @@ def main() -> None:
         for name, profile, sequences in cases(work, args.families):
             runs: list[tuple[Command, Path]] = [(["hmmalign"], theirs)]
             runs += [([*align, "--isa", isa], ours) for isa in args.isa]
-            rival, *own = (
-                min(run([*command, profile, sequences], output) for _ in range(args.repeats))
-                for command, output in runs
-            )
-            ratios = (f"{rival / seconds:.1f}x" for seconds in own)
+            rival, *own = (fastest([*command, profile, sequences], args.repeats, output) for command, output in runs)
+            ratios = (f"{rival / taken:.1f}x" for taken in own)
             print(name, f"{rival:.2f}", *ratios, agreement(ours, theirs), sep="\t", flush=True)
 
 

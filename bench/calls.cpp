@@ -2,10 +2,9 @@
 // the sequences take as a batch, as a batch from text, and one by one.
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <chrono>
 #include <cstdio>
 
+#include "fastest.hpp"
 #include "stripehmm/profile_reader.hpp"
 #include "stripehmm/score.hpp"
 #include "stripehmm/sequence_reader.hpp"
@@ -15,13 +14,7 @@ namespace {
 
 template <class Work>
 double fastest(Work work) {
-  std::chrono::duration<double> best = std::chrono::hours(1);
-  for (int run = 0; run < 5; ++run) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    best = std::min<std::chrono::duration<double>>(best, std::chrono::steady_clock::now() - start);
-  }
-  return best.count();
+  return bench::fastest(work, 0.1);
 }
 
 void run(const Profile& profile, const Source& source) {

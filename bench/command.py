@@ -1,20 +1,12 @@
-#!/usr/bin/env python3
-"""Times the whole `stripehmm score` process beside HMMER's, and on two threads beside one."""
+"""The whole `stripehmm score` process beside HMMER's, and on two threads beside one."""
 
-import argparse
-import gzip
 import statistics
-import subprocess
-import tempfile
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-Command = list[str | Path]
-
-# Forward on every target, and little else.
-FORWARD_ONLY = ["hmmsearch", "--cpu", "0", "--F1", "1", "--F2", "1", "--F3", "1e-300", "--nobias"]
+from timing import FORWARD_ONLY, Command, seconds
+from workloads import Workloads, read_text
 
 
 @dataclass
@@ -25,10 +17,8 @@ class Case:
     rival: Command
 
 
-def cases(program: Path, data: Path, folder: Path) -> Iterator[Case]:
-    def save(name: str, parts: list[bytes]) -> Path:
-        (folder / name).write_bytes(b"".join(parts))
-        return folder / name
+def cases(program: Path, work: Workloads) -> Iterator[Case]:
+    data, save = work.data, work.write
 
     def score(profiles: Path, sequences: Path, options: str = "", threads: int = 1) -> Command:
         return [program, "score", profiles, sequences, "--threads", str(threads), *options.split()]
@@ -38,12 +28,11 @@ def cases(program: Path, data: Path, folder: Path) -> Iterator[Case]:
         return Case(f"two threads: {name}", 1.8, ours, score(profiles, sequences))
 
     packed_library, packed_proteins = data / "pfam.hmm.gz", data / "proteins.fa.gz"
-    texts = gzip.decompress(packed_library.read_bytes()).split(b"\n//\n")[:-1]
-    profiles = [text + b"\n//\n" for text in texts]
-    records = [b">" + r + b"\n" for r in gzip.decompress(packed_proteins.read_bytes())[1:].split(b"\n>")]
+    profiles = [text + "//\n" for text in read_text(packed_library).split("//\n")[:-1]]
+    records = work.proteins
     library, proteins = save("library.hmm", profiles), save("proteins.fa", records)
     dozen, sample = save("dozen.hmm", profiles[::26]), save("3000.fa", records[::9][:3000])
-    one = save("one.hmm", [p for p in profiles if b"NAME  Pkinase\n" in p])
+    one = save("one.hmm", [work.profiles["Pkinase"]])
     protein, few = save("1.fa", records[5:6]), save("30.fa", records[::1000])
 
     for options, target in (
@@ -58,7 +47,7 @@ def cases(program: Path, data: Path, folder: Path) -> Iterator[Case]:
         name = f"hmmsearch: the same with --isa avx2 {options}"
         yield Case(name, target, score(dozen, sample, f"--isa avx2 {options}"), [*FORWARD_ONLY, dozen, sample])
     dna = data / "dna/Arthur1A.hmm"
-    genes = save("genes.fa", [gzip.decompress((data / "dna/16S-genes.fa.gz").read_bytes())] * 10)
+    genes = save("genes.fa", [read_text(data / "dna/16S-genes.fa.gz")] * 10)
     yield Case("hmmsearch: 1 DNA profile, 3,000 genes", 10, score(dna, genes), [*FORWARD_ONLY, dna, genes])
     yield Case(
         "hmmsearch: 309 profiles, 1 protein",
@@ -78,35 +67,12 @@ def cases(program: Path, data: Path, folder: Path) -> Iterator[Case]:
     yield two_threads("12 profiles, 3,000 proteins", dozen, sample)
 
 
-def seconds(command: Command) -> float:
-    start = time.perf_counter()
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-    return time.perf_counter() - start
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", type=Path, help="the stripehmm command")
-    parser.add_argument("data", type=Path, help="the folder of pfam.hmm.gz and proteins.fa.gz")
-    parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--only", default="", help="run the cases whose name has this")
-    arguments = parser.parse_args()
-
-    print("| Against | Ours, s | Theirs, s | Ratio | Spread | Target |")
-    print("| --- | --- | --- | --- | --- | --- |")
-    with tempfile.TemporaryDirectory() as folder:
-        for case in cases(arguments.program.resolve(), arguments.data, Path(folder)):
-            if arguments.only not in case.name:
-                continue
-            pairs = [(seconds(case.ours), seconds(case.rival)) for _ in range(arguments.runs)]
-            ours, theirs = (statistics.median(times) for times in zip(*pairs, strict=True))
-            ratios = [rival / own for own, rival in pairs]
-            print(
-                f"| {case.name.strip()} | {ours:.3f} | {theirs:.3f} | {statistics.median(ratios):.2f} "
-                f"| {min(ratios):.2f}-{max(ratios):.2f} | {case.target or ''} |",
-                flush=True,
-            )
-
-
-if __name__ == "__main__":
-    main()
+def table(program: Path, work: Workloads, only: str, runs: int) -> list[list[str]]:
+    rows = [["Against", "Ours, s", "Theirs, s", "Ratio", "Spread", "Target"]]
+    for case in (case for case in cases(program, work) if only in case.name):
+        pairs = [(seconds(case.ours), seconds(case.rival)) for _ in range(runs)]
+        medians = (f"{statistics.median(times):.3f}" for times in zip(*pairs, strict=True))
+        ratios = [rival / own for own, rival in pairs]
+        spread = f"{min(ratios):.2f}-{max(ratios):.2f}"
+        rows.append([case.name.strip(), *medians, f"{statistics.median(ratios):.2f}", spread, str(case.target or "")])
+    return rows

@@ -6,39 +6,22 @@ PROFILES and PROTEINS may be gzip. Both programs get plain copies, which is HMME
 """
 
 import argparse
-import gzip
 import os
 import random
-import subprocess
 import tempfile
-import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 from hit_tables import compare
+from timing import fastest, peak_megabytes
+from workloads import fasta_records, read_text, residues_of
 
 PROTEOME = 4401
 HMMER_ALONE = ("--cpu", "0")
 
 
-@dataclass(frozen=True)
-class Run:
-    seconds: float
-    megabytes: float
-
-
-def run(*command: str, repeats: int = 1) -> Run:
-    """The fastest of several runs."""
-    runs = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        if status != 0:
-            raise SystemExit(f"failed: {' '.join(command)}")
-        runs.append(Run(time.perf_counter() - start, usage.ru_maxrss / 1024))
-    return min(runs, key=lambda each: each.seconds)
+def run(*command: str, repeats: int = 1) -> float:
+    return fastest(command, repeats)
 
 
 def tables(name: str) -> tuple[str, ...]:
@@ -50,10 +33,7 @@ def side_by_side(program: str, job: str, *arguments: str, isas: tuple[str, ...] 
     for isa in isas:
         forced = ("--isa", isa) if isa else ()
         ours = run(program, job, *forced, "--cpu", "1", *tables("ours"), *arguments)
-        print(
-            f"{job} {' '.join((*forced, *arguments))}: {ours.seconds:.2f} s,"
-            f" HMMER {theirs.seconds:.2f} s, ratio {theirs.seconds / ours.seconds:.2f}"
-        )
+        print(f"{job} {' '.join((*forced, *arguments))}: {ours:.2f} s, HMMER {theirs:.2f} s, ratio {theirs / ours:.2f}")
         for suffix in ("tbl", "dom"):
             print(f"  {suffix}: {compare(Path(f'ours.{suffix}'), Path(f'theirs.{suffix}'))}")
 
@@ -72,13 +52,13 @@ def scan(program: str) -> None:
     run("hmmpress", "-f", "lib.hmm")
     side_by_side(program, "scan", "lib.hmm", "proteome.fa")
     side_by_side(program, "scan", "--cut_ga", "lib.hmm", "proteome.fa")
-    sample = read_records("proteome.fa")[::100]
+    sample = fasta_records(Path("proteome.fa"))[::100]
     for options in ((), ("--cpu", "1"), HMMER_ALONE):
         totals = [0.0, 0.0]
         for record in sample:
             Path("one.fa").write_text(record)
             for n, command in enumerate(((program, "scan"), ("hmmscan",))):
-                totals[n] += run(*command, *options, "lib.hmm", "one.fa", repeats=3).seconds
+                totals[n] += run(*command, *options, "lib.hmm", "one.fa", repeats=3)
         ours, theirs = (1000 * total / len(sample) for total in totals)
         print(f"scan {' '.join(options)}, one protein: {ours:.1f} ms, HMMER {theirs:.1f} ms, ratio {theirs / ours:.2f}")
 
@@ -97,12 +77,11 @@ def threads(program: str) -> None:
         )
         same = Path("1.out").read_bytes() == Path("2.out").read_bytes()
         print(
-            f"{library} {database}: one thread {one.seconds:.3f} s, two {two.seconds:.3f} s,"
-            f" ratio {one.seconds / two.seconds:.2f}, same output: {same}"
+            f"{library} {database}: one thread {one:.3f} s, two {two:.3f} s, ratio {one / two:.2f}, same output: {same}"
         )
         if library == "one.hmm":
-            theirs = run("hmmsearch", *HMMER_ALONE, library, database, repeats=2).seconds
-            print(f"  HMMER on one thread {theirs:.3f} s, ratio {theirs / one.seconds:.2f}")
+            theirs = run("hmmsearch", *HMMER_ALONE, library, database, repeats=2)
+            print(f"  HMMER on one thread {theirs:.3f} s, ratio {theirs / one:.2f}")
 
 
 def write_tenfold() -> None:
@@ -112,16 +91,16 @@ def write_tenfold() -> None:
 
 def memory(program: str) -> None:
     write_tenfold()
-    result = run(program, "search", "lib.hmm", "tenfold.fa")
-    print(f"tenfold database: {result.seconds:.1f} s, {result.megabytes:.0f} MB with its hits")
+    for database in ("all.fa", "tenfold.fa"):
+        print(f"{database}: {peak_megabytes([program, 'search', 'lib.hmm', database]):.0f} MB with its hits")
 
 
 def evalues(program: str) -> None:
     """Counts hits among shuffled proteins, with the default filters and with looser ones."""
     generator = random.Random(2)
     with Path("shuffled.fa").open("w") as shuffled:
-        for number, record in enumerate(read_records("all.fa")):
-            residues = list("".join(record.splitlines()[1:]))
+        for number, record in enumerate(fasta_records(Path("all.fa"))):
+            residues = list(residues_of(record))
             generator.shuffle(residues)
             shuffled.write(f">{number}\n{''.join(residues)}\n")
     profiles = Path("lib.hmm").read_text().count("\n//")
@@ -137,10 +116,6 @@ def evalues(program: str) -> None:
             print(f"{mode}, {'loose' if filters else 'default'} filters: {', '.join(counts)}")
 
 
-def read_records(path: str) -> list[str]:
-    return [f">{record}\n" for record in Path(path).read_text()[1:].split("\n>")]
-
-
 def main() -> None:
     parts: dict[str, Callable[[str], None]] = {
         part.__name__: part for part in (search, cutoffs, scan, threads, memory, evalues)
@@ -153,9 +128,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for source, name in ((arguments.profiles, "lib.hmm"), (arguments.proteins, "all.fa")):
-            data = source.read_bytes()
-            Path(name).write_bytes(gzip.decompress(data) if source.suffix == ".gz" else data)
-        Path("proteome.fa").write_text("".join(read_records("all.fa")[:PROTEOME]))
+            Path(name).write_text(read_text(source))
+        Path("proteome.fa").write_text("".join(fasta_records(Path("all.fa"))[:PROTEOME]))
         for name in arguments.parts or parts:
             parts[name](str(arguments.stripehmm))
 

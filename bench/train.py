@@ -10,16 +10,16 @@ were chosen, or in `held-out`. The sets `seeds` and `dna` are published seed ali
 """
 
 import argparse
-import gzip
 import json
 import random
 import statistics
-import subprocess
-import time
 import zlib
 from collections import defaultdict
 from dataclasses import asdict, dataclass
 from pathlib import Path
+
+import timing
+from workloads import fasta_records, read_text, residues_of
 
 Family = list[str]
 
@@ -35,9 +35,7 @@ class Result:
 
 
 def read_fasta(path: Path) -> dict[str, str]:
-    text = gzip.decompress(path.read_bytes()).decode() if path.suffix == ".gz" else path.read_text()
-    records = (record.split("\n", 1) for record in ("\n" + text).split("\n>")[1:])
-    return {header.split()[0]: body.replace("\n", "") for header, body in records}
+    return {record[1:].split()[0]: residues_of(record) for record in fasta_records(path)}
 
 
 def read_stockholm(path: Path) -> Family:
@@ -53,16 +51,6 @@ def write_fasta(path: Path, family: Family) -> None:
     path.write_text("".join(f">s{n}\n{residues}\n" for n, residues in enumerate(family)))
 
 
-def run(*command: str | Path, output: Path | None = None) -> float:
-    """Returns the seconds that the command took."""
-    start = time.perf_counter()
-    done = subprocess.run(command, check=True, capture_output=True)
-    seconds = time.perf_counter() - start
-    if output:
-        output.write_bytes(done.stdout)
-    return seconds
-
-
 def table_rows(path: Path) -> list[list[str]]:
     return [line.split() for line in path.read_text().splitlines() if not line.startswith("#")]
 
@@ -72,8 +60,8 @@ def pfam_families(data: Path, work: Path) -> dict[str, Family]:
     domains = work / "domains.tbl"
     if not domains.exists():
         plain = work / "proteins.fa"
-        plain.write_bytes(gzip.decompress((data / "proteins.fa.gz").read_bytes()))
-        run("hmmsearch", "--cut_ga", "--domtblout", domains, data / "pfam.hmm.gz", plain)
+        plain.write_text(read_text(data / "proteins.fa.gz"))
+        timing.seconds(["hmmsearch", "--cut_ga", "--domtblout", domains, data / "pfam.hmm.gz", plain])
     envelopes: dict[str, set[str]] = defaultdict(set)
     for row in table_rows(domains):
         envelopes[row[3]].add(proteins[row[0]][int(row[19]) - 1 : int(row[20])])
@@ -101,7 +89,7 @@ def families_of(group: str, data: Path, work: Path) -> dict[str, Family]:
 def measure(profile: Path, unseen: Path, seconds: float) -> Result:
     table = profile.with_suffix(".tbl")
     options = ("--cpu", "0", "--max", "--nonull2", "-E", "1e9")
-    run("hmmsearch", *options, "--tblout", table, profile, unseen)
+    timing.seconds(["hmmsearch", *options, "--tblout", table, profile, unseen])
     found = {row[0]: float(row[5]) for row in table_rows(table)}
     bits = sorted(found.get(name, 0.0) for name in read_fasta(unseen))
     return Result(statistics.mean(bits), statistics.mean(bits[: max(1, len(bits) // 4)]), seconds)
@@ -112,8 +100,8 @@ def peer_result(folder: Path, alphabet: str, reuse: bool) -> Result:
     if reuse and saved.exists():
         return Result(**json.loads(saved.read_text()))
     alignment, profile = folder / "peer.afa", folder / "peer.hmm"
-    seconds = run("mafft", "--auto", folder / "seen.fa", output=alignment)
-    seconds += run("hmmbuild", "--cpu", "0", "--enone", alphabet, profile, alignment)
+    seconds = timing.seconds(["mafft", "--auto", folder / "seen.fa"], alignment)
+    seconds += timing.seconds(["hmmbuild", "--cpu", "0", "--enone", alphabet, profile, alignment])
     result = measure(profile, folder / "unseen.fa", seconds)
     saved.write_text(json.dumps(asdict(result)))
     return result
@@ -121,7 +109,7 @@ def peer_result(folder: Path, alphabet: str, reuse: bool) -> Result:
 
 def own_result(folder: Path, command: str) -> Result:
     profile = folder / "stripehmm.hmm"
-    seconds = run(command, "train", folder / "seen.fa", "-o", profile, "--threads", "1")
+    seconds = timing.seconds([command, "train", folder / "seen.fa", "-o", profile, "--threads", "1"])
     return measure(profile, folder / "unseen.fa", seconds)
 
 
@@ -140,7 +128,7 @@ def time_schedules(command: str, data: Path, work: Path) -> None:
     """Times ten Baum-Welch iterations in each schedule, less a run of none."""
     kinases = work / "kinases.fa"
     write_fasta(kinases, pfam_families(data, work)["Pkinase"])
-    run(command, "train", kinases, "-o", work / "kinases.hmm")
+    timing.seconds([command, "train", kinases, "-o", work / "kinases.hmm"])
     cases = [
         (kinases, work / "kinases.hmm"),
         (data / "dna" / "Arthur1A-copies.fa", data / "dna" / "Arthur1A.hmm"),
@@ -149,11 +137,10 @@ def time_schedules(command: str, data: Path, work: Path) -> None:
     for sequences, start in cases:
         train: list[str | Path] = [command, "train", sequences, "--start", start, "--threads", "1"]
         train += ["-o", work / "trained.hmm"]
-        setup = min(run(*train, "--iterations", "0") for _ in range(3))
+        setup = timing.fastest([*train, "--iterations", "0"], 3)
         joint = 0.0
         for schedule in ("joint", "shared-first", "conditional"):
-            times = [run(*train, "--iterations", "10", "--schedule", schedule) for _ in range(3)]
-            each = (min(times) - setup) / 10
+            each = (timing.fastest([*train, "--iterations", "10", "--schedule", schedule], 3) - setup) / 10
             joint = joint or each
             print(f"{sequences.name}\t{schedule}\t{1000 * each:.1f}\t{each / joint:.2f}")
 

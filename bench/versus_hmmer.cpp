@@ -69,7 +69,7 @@ class Race {
   Race(const std::string& profile_path, const std::string& sequence_path)
       : profile(read_profile(profile_path)),
         sequences_(read_sequences(sequence_path, profile.alphabet)),
-        peer_(hmmer_forward(profile_path, sequences_, profile.alphabet)),
+        peer_(profile_path, sequence_path),
         few_(sample(sequences_, profile.length(), 1e7, 64)),
         many_(sample(sequences_, profile.length(), 5e7, 1024)) {}
 
@@ -78,7 +78,7 @@ class Race {
     const PreparedProfile local(profile);
     for (const std::size_t n : few_) {
       const Residues residues = sequences_[n].residues;
-      const double theirs = local.model().to_score(peer_(n), residues).bits;
+      const double theirs = local.model().to_score(peer_.forward(n), residues).bits;
       const double ours = score(local, residues, workspace_).bits;
       if (!(std::abs(ours - theirs) < 0.01 + 1e-4 * std::abs(ours))) {
         throw Error(fmt::format("{}: {} bits, but HMMER has {}", sequences_[n].name, ours, theirs));
@@ -88,7 +88,7 @@ class Race {
 
   double time_peer() {
     return speed(few_, [&] {
-      for (const std::size_t n : few_) peer_(n);
+      for (const std::size_t n : few_) peer_.forward(n);
     });
   }
 
@@ -122,7 +122,7 @@ class Race {
   }
 
   std::vector<Sequence> sequences_;
-  std::function<double(std::size_t)> peer_;
+  HmmerPeer peer_;
   std::vector<std::size_t> few_, many_;
   Workspace workspace_;
 };

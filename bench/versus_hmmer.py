@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Times scoring beside Debian's HMMER, and prints the tables of docs/performance.md.
+"""Times scoring, and then every command and call, beside Debian's HMMER, for docs/performance.md.
 
 HMMER's kernels are in no Debian binary package, so its source package is fetched and built in a
 scratch folder. That needs a deb-src entry, autoconf, make, dpkg-dev, libdivsufsort-dev and hmmer.
+The table of commands needs hmmer2 and mafft too.
 """
 
 import argparse
@@ -11,9 +12,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-import growth
+import command
 import kernel_table
+import wide
 import workloads
+from timing import show
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -29,7 +32,7 @@ def build_hmmer(folder: Path) -> Path:
 def build_ours(build: Path, hmmer: Path) -> None:
     for step in (
         ["-S", str(ROOT), "-B", str(build), f"-DSTRIPEHMM_HMMER_DIR={hmmer}"],
-        ["--build", str(build), "-j", "2", "-t", "stripehmm_cli", "bench_versus_hmmer"],
+        ["--build", str(build), "-j", "2", "-t", "stripehmm_cli", "bench_versus_hmmer", "bench_wide"],
     ):
         subprocess.run(["cmake", *step], check=True, stdout=sys.stderr)
 
@@ -39,19 +42,12 @@ def runs_here(isa: str, program: Path) -> bool:
     return kernel_table.ISAS.index(isa) >= kernel_table.ISAS.index(widest)
 
 
-def show(title: str, rows: list[list[str]]) -> None:
-    print(f"### {title}\n")
-    for row in (rows[0], ["---"] * len(rows[0]), *rows[1:]):
-        print("|", " | ".join(row), "|")
-    print(flush=True)
-
-
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of pfam.hmm.gz and proteins.fa.gz")
     parser.add_argument("--build", type=Path, default=ROOT / "build-versus", help="where to build")
     parser.add_argument("--hmmer", type=Path, help="a built HMMER source tree to use instead")
-    tables = [*workloads.NAMES, "growth", "command"]
+    tables = [*workloads.NAMES, "score", "commands", "calls"]
     parser.add_argument("--tables", nargs="+", choices=tables, default=tables)
     parser.add_argument("--isas", nargs="+", choices=kernel_table.ISAS, default=kernel_table.ISAS)
     parser.add_argument("--only", default="", help="time the cases whose name has this")
@@ -74,11 +70,11 @@ def main() -> None:
                 if options.plot:
                     kernel_table.plot(timings, options.plot)
                     options.plot = None
-        if "growth" in options.tables:
-            show("growth", growth.table(program, inputs))
-    if "command" in options.tables:
-        command: list[str | Path] = [sys.executable, ROOT / "bench/command.py", program, options.data]
-        subprocess.run([*command, "--runs", str(options.rounds)], check=True)
+        if "score" in options.tables:
+            show("score", command.table(program, inputs, options.only, options.rounds))
+        for kind, timed in (("commands", program), ("calls", options.build / "bench/bench_wide")):
+            if kind in options.tables:
+                wide.show_tables(kind, timed, inputs, options.only)
 
 
 if __name__ == "__main__":

@@ -34,6 +34,10 @@ def fasta_records(path: Path) -> list[str]:
     return [">" + record + "\n" for record in read_text(path).strip()[1:].split("\n>")]
 
 
+def residues_of(record: str) -> str:
+    return "".join(record.splitlines()[1:])
+
+
 class Workloads:
     """Cuts inputs from the data folder into a scratch folder."""
 
@@ -67,16 +71,16 @@ class Workloads:
 
     def genome_pieces(self) -> Path:
         """Real DNA, cut to the uneven lengths of the proteins."""
-        genome = "".join(fasta_records(self.data / "dna/genome.fa.gz")[0].splitlines()[1:])
+        genome = residues_of(fasta_records(self.data / "dna/genome.fa.gz")[0])
         pieces, start = [], 0
         for n, protein in enumerate(self.proteins[::10]):
-            length = len("".join(protein.splitlines()[1:]))
+            length = len(residues_of(protein))
             pieces.append(f">piece{n}\n{genome[start : start + length]}\n")
             start += length
         return self.write("pieces.fa", pieces)
 
-    def members(self, profile: Path) -> Path:
+    def members(self, profile: Path, count: int = 1000) -> Path:
         """Whole members of the family, drawn from its profile."""
         path = profile.with_suffix(".members.fa")
-        subprocess.run(["hmmemit", "-N", "1000", "--seed", "1", "-o", path, profile], check=True)
+        subprocess.run(["hmmemit", "-N", str(count), "--seed", "1", "-o", path, profile], check=True)
         return path

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <deque>
 #include <exception>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -33,7 +34,8 @@ struct NeverSmall {
 /// `produce` runs on one thread at a time. `work` runs on `threads` threads, the caller's among
 /// them, and `worker` is the thread's index. `consume` runs on one thread at a time, in the order
 /// of the jobs. At most 4 jobs a thread are in flight. The first exception ends the run and is
-/// rethrown.
+/// rethrown. Threads start as jobs come, so a short run starts few or none. Throws Error unless
+/// `threads` is within the limits.
 ///
 /// While `is_small(job)` holds, jobs are produced ahead, so that no thread waits for a slow
 /// `produce`.
@@ -43,6 +45,9 @@ void run_in_order(std::size_t threads, Produce produce, Work work, Consume consu
   using Job = typename std::invoke_result_t<Produce&>::value_type;
   using Result = std::invoke_result_t<Work&, Job&, std::size_t>;
 
+  require_threads(threads);
+  std::function<void(std::size_t worker)> run;
+
   std::mutex mutex;  // Guards all of these. No callback but is_small runs under it.
   std::condition_variable advanced;
   std::deque<Job> waiting;
@@ -50,7 +55,13 @@ void run_in_order(std::size_t threads, Produce produce, Work work, Consume consu
   std::size_t produced = 0, consumed = 0;
   bool producing = false, exhausted = false;
   std::exception_ptr failure;
+  std::vector<std::jthread> others;
 
+  // Not after the run's end, when the caller's thread joins them.
+  const auto add_thread = [&] {
+    if (failure || exhausted || others.size() + 1 == threads) return;
+    others.emplace_back(std::cref(run), others.size() + 1);
+  };
   const auto should_produce = [&] {
     if (producing || exhausted || produced - consumed >= 4 * threads) return false;
     return waiting.empty() || (waiting.size() < 2 * threads - 1 && is_small(waiting.back()));
@@ -71,8 +82,10 @@ void run_in_order(std::size_t threads, Produce produce, Work work, Consume consu
       exhausted = !job;
       producing = false;
       advanced.notify_all();
+      if (waiting.size() > 1) add_thread();
     }
     if (waiting.empty()) return std::nullopt;
+    add_thread();  // To produce the next job.
     number = produced - waiting.size();
     std::optional<Job> job(std::move(waiting.front()));
     waiting.pop_front();
@@ -90,28 +103,18 @@ void run_in_order(std::size_t threads, Produce produce, Work work, Consume consu
       advanced.notify_all();
     }
   };
-  const auto fail = [&] {
-    const std::lock_guard lock(mutex);
-    if (!failure) failure = std::current_exception();
-    advanced.notify_all();
-  };
-  const auto run = [&](std::size_t worker) {
+  run = [&](std::size_t worker) {
     try {
       std::size_t number = 0;
       while (auto job = next_job(number)) deliver(number, work(*job, worker));
     } catch (...) {
-      fail();
+      const std::lock_guard lock(mutex);
+      if (!failure) failure = std::current_exception();
+      advanced.notify_all();
     }
   };
-  {
-    std::vector<std::jthread> others;
-    try {
-      for (std::size_t worker = 1; worker < threads; ++worker) others.emplace_back(run, worker);
-    } catch (...) {
-      fail();
-    }
-    run(0);
-  }
+  run(0);
+  for (std::jthread& other : others) other.join();
   if (failure) std::rethrow_exception(failure);
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <latch>
 #include <memory>
 #include <numeric>
 #include <stdexcept>
@@ -52,6 +53,29 @@ TEST_CASE("the pipeline keeps order and its bound, and ends at a fault in any st
       }
     }
   }
+}
+
+TEST_CASE("the pipeline starts threads as jobs need them, and refuses to run on none") {
+  // Each job waits for all the others, so they must have a thread each.
+  const auto highest_worker = [](std::size_t threads, std::ptrdiff_t jobs, bool small) {
+    std::latch all_working(jobs);
+    std::size_t highest = 0;
+    run_in_order(
+        threads, [&] { return jobs-- > 0 ? std::optional(0) : std::nullopt; },
+        [&](int /*job*/, std::size_t worker) {
+          all_working.arrive_and_wait();
+          return worker;
+        },
+        [&](std::size_t worker) { highest = std::max(highest, worker); },
+        [&](int /*job*/) { return small; });
+    return highest;
+  };
+  CHECK(highest_worker(max_threads, 1, true) == 0);
+  for (const bool small : {false, true}) {
+    CHECK(highest_worker(5, 5, small) == 4);
+    CHECK(highest_worker(max_threads, 5, small) < 10);
+  }
+  CHECK_THROWS_AS(highest_worker(0, 1, false), Error);
 }
 
 }  // namespace

@@ -36,15 +36,14 @@ void require_fit(const AlignedRow& row, std::size_t length) {
 
 /// A2M and A3M tell a match column from an insert by case alone, which a stop does not have. And
 /// they keep O for another use.
-std::string dotless(const TextRow& row, Alphabet alphabet) {
-  if (row.letters.find('*') == std::string::npos && row.letters.find('O') == std::string::npos) {
-    return row.letters;
-  }
+std::string dotless(const TextRow& row) {
+  const auto lacks = [&](char letter) { return row.letters.find(letter) == std::string::npos; };
+  if (lacks('*') && lacks('O') && lacks('o')) return row.letters;
   std::string text;
   for (std::size_t n = 0; n < row.steps.size(); ++n) {
     const char letter = row.letters[n];
     if (letter != '*') {
-      text += letter == 'O' && alphabet == Alphabet::amino ? 'X' : letter;
+      text += letter == 'O' ? 'X' : letter == 'o' ? 'x' : letter;
     } else if (row.steps[n] == 'M') {
       text += '-';
     }
@@ -81,7 +80,7 @@ class AlignmentWriter::State {
     validate(alphabet_, row.sequence.residues);
     TextRow text = to_text(row);
     if (format_ == AlignmentFormat::a2m || format_ == AlignmentFormat::a3m) {
-      const std::string letters = dotless(text, alphabet_);
+      const std::string letters = dotless(text);
       sink_(fasta_record(text, letters,
                          format_ == AlignmentFormat::a2m ? fasta_line_width : letters.size()));
     } else {

@@ -11,6 +11,7 @@ int align_command(Arguments& arguments) {
   PathChoice choice;
   arguments.choice("--format", format,
                    {{"stockholm", AlignmentFormat::stockholm},
+                    {"pfam", AlignmentFormat::pfam},
                     {"a2m", AlignmentFormat::a2m},
                     {"a3m", AlignmentFormat::a3m},
                     {"afa", AlignmentFormat::afa}},

@@ -46,6 +46,10 @@ TEST_CASE("each format lays out flanks, inserts and gaps") {
         "//\n");
 }
 
+TEST_CASE("A2M has no O in either case, since its readers drop them") {
+  CHECK(written(AlignmentFormat::a2m, {row("a", "OACD", "IMMM")}) == ">a\nxACD\n");
+}
+
 TEST_CASE("long rows are wrapped, and an insert may span Stockholm's blocks") {
   const std::vector rows{row("a", std::string(453, 'A'), "M" + std::string(450, 'I') + "MM"),
                          row("b", "CDEFGH", "MIIIMM")};

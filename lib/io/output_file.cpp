@@ -10,6 +10,7 @@
 #include <new>
 #include <optional>
 #include <random>
+#include <tuple>
 
 #include "io/descriptor.hpp"
 
@@ -110,7 +111,10 @@ struct OutputFile::State {
       if (!file) fail_system(name, "create");
       temporary = path;
     }
-    if (old) ::fchmod(file.get(), mode);  // The umask took its share. Some file systems refuse.
+    if (!old) return;
+    // Either may be refused, by the file system or for want of the right, and the output stands.
+    std::ignore = ::fchown(file.get(), ::geteuid() == 0 ? old->st_uid : ::geteuid(), old->st_gid);
+    ::fchmod(file.get(), mode);  // The umask took its share.
   }
 
   void send(std::string_view text) const {

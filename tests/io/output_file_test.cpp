@@ -45,6 +45,16 @@ TEST_CASE("an output changes nothing until it is committed") {
   check_refuses([&] { output.write("more"); }, {"after the commit"});
 }
 
+TEST_CASE("an output keeps the owner and the group of the file that it replaces") {
+  const Scratch scratch;
+  const std::string path = scratch.write("out", "old");
+  // Root can give the file away, and others can choose among their groups.
+  const std::string before =
+      scratch.run("chown 1:1 out || chgrp $(id -G | awk '{print $NF}') out; stat -c %u:%g out").out;
+  save(path, "new");
+  CHECK(scratch.run("stat -c %u:%g out").out == before);
+}
+
 TEST_CASE("an output follows symbolic links, even to a file that is not there yet") {
   const Scratch scratch;
   scratch.run("mkdir sub; ln -s ../real sub/second; ln -s sub/second first; ln -s loop loop");

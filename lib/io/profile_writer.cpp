@@ -51,6 +51,11 @@ class Hmmer3Writer {
     print("{:<5} {}{}\n", tag, like_comment ? "_" : "", detail::replace_blanks(value, filler));
   }
 
+  // HMMER refuses a count of zero.
+  void write_count(std::string_view tag, std::optional<std::uint64_t> count) {
+    if (count > 0U) print("{:<5} {}\n", tag, count.value_or(0));
+  }
+
   // With HMMER's number of decimals, unless that would change it.
   static std::string exact(double value, int decimals) {
     std::string text = fmt::format("{:.{}f}", value, decimals);
@@ -73,15 +78,16 @@ class Hmmer3Writer {
     write_text("ACC", notes_.accession, '_');
     write_text("DESC", notes_.description, ' ');
     print("LENG  {}\n", profile_.length());
-    if (notes_.max_length) print("MAXL  {}\n", *notes_.max_length);
+    write_count("MAXL", notes_.max_length);
     print("ALPH  {}\nRF    {}\nMM    {}\nCONS  yes\nCS    {}\nMAP   {}\n", name(profile_.alphabet),
           flag(notes_.reference), flag(notes_.mask), flag(notes_.structure), flag(notes_.map));
     write_text("DATE", notes_.date, ' ');
-    for (std::size_t n = 0; n < notes_.commands.size(); ++n) {
-      write_text("COM", fmt::format("[{}] {}", n + 1, notes_.commands[n]), ' ');
+    std::size_t commands = 0;
+    for (const std::string& command : notes_.commands) {
+      if (detail::trim(command).empty()) continue;  // HMMER refuses a counter alone.
+      write_text("COM", fmt::format("[{}] {}", ++commands, command), ' ');
     }
-    // HMMER refuses a count of zero.
-    if (notes_.sequence_count > 0U) print("NSEQ  {}\n", notes_.sequence_count.value_or(0));
+    write_count("NSEQ", notes_.sequence_count);
     if (notes_.effective_sequence_count > 0) {
       print("EFFN  {}\n", exact(notes_.effective_sequence_count.value_or(0), 6));
     }

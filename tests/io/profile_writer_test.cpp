@@ -43,6 +43,16 @@ TEST_CASE("no name or description can break a written profile") {
   CHECK(parse(format_profile(convert(profile, bracket), bracket)).name == "a_b_//");
 }
 
+TEST_CASE("header lines that HMMER would refuse are left out") {
+  Profile profile = parse(sample("hmmer3/tiny.hmm"));
+  profile.annotation.commands = {"", "second"};
+  profile.annotation.max_length = profile.annotation.sequence_count = 0;
+  const Annotation written = parse(format_profile(profile, hmmer3)).annotation;
+  CHECK(written.commands == std::vector<std::string>{"second"});
+  CHECK(!written.max_length);
+  CHECK(!written.sequence_count);
+}
+
 TEST_CASE("a converted profile keeps its scores in each named mode") {
   const std::string unflanked =
       replaced(replaced(replaced(sample("bracket/flanked.profile"), "N=0.2,B=0.8", "N=0,B=1"),

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/text.hpp"
 #include "jobs/pair_stream.hpp"
 #include "stripehmm/error.hpp"
 
@@ -32,7 +33,6 @@ auto merger(CheckReport& total, const CheckOptions& options) {
 }  // namespace
 
 CheckReport check_cases(std::span<const CheckCase> cases, const CheckOptions& options) {
-  detail::require_threads(options.threads);
   CheckReport total;
   std::size_t next = 0;
   detail::run_in_order(
@@ -44,7 +44,6 @@ CheckReport check_cases(std::span<const CheckCase> cases, const CheckOptions& op
 
 CheckReport check_files(const Source& profiles, const Source& sequences, SequenceOptions reading,
                         const CheckOptions& options) {
-  detail::require_threads(options.threads);
   reading.block_bytes = std::min(reading.block_bytes, block_bytes);
   detail::PairStream stream(profiles, sequences, reading, window_bytes);
   CheckReport total;
@@ -65,8 +64,9 @@ std::string format_report(const CheckReport& report) {
   std::string text = "kernel\tmode\tcomparisons\tworst_error\tallowed\tprofile\tsequence\tresult\n";
   for (const CheckResult& result : report.results()) {
     text += fmt::format("{}\t{}\t{}\t{:.3g}\t{:.3g}\t{}\t{}\t{}\n", result.kernel, result.mode,
-                        result.comparisons, result.error, result.allowed, result.profile,
-                        result.sequence, result.passed() ? "ok" : "FAILED");
+                        result.comparisons, result.error, result.allowed,
+                        detail::tsv_field(result.profile), detail::tsv_field(result.sequence),
+                        result.passed() ? "ok" : "FAILED");
   }
   return text;
 }

@@ -85,6 +85,8 @@ TEST_CASE("a name that starts with a quote does not swallow the rows after it") 
   for (const std::string command : {"stripehmm decode --table paths", "stripehmm score"}) {
     check_mentions(terminal.output(command + swentry), {"\"\"\"x\"\t", "y\"\t"});
   }
+  terminal.write("in.fa", ">\"x\nGT\n");
+  check_mentions(terminal.output("stripehmm check" + swentry), {"\t\"\"\"x\"\t"});
 }
 
 TEST_CASE("of tandem copies, one is aligned whole" * doctest::skip(no_shared_data())) {
@@ -102,7 +104,7 @@ TEST_CASE("align writes what hmmalign does, and hmmbuild reads it" *
   const Terminal terminal;
   terminal.output("DATA=$SHARED/data; " + members_of("Pkinase") + " > in.fa");
   const std::string files = " $SHARED/expected/Pkinase.hmm in.fa";
-  for (const std::string format : {"stockholm", "a2m", "afa"}) {
+  for (const std::string format : {"stockholm", "pfam", "a2m", "afa"}) {
     // A posterior may round to either side of a digit's edge.
     const std::string rows = format + files + " | grep -v '^#=G[RC].*PP'";
     CHECK(terminal.output("stripehmm align --format " + rows) ==

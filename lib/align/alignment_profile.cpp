@@ -77,7 +77,7 @@ void read_line(const detail::BracketLine& text, const detail::Place& place,
                      text.group("M->", "MID", "W").has('W'), text.has("W->")};
   }
   if (profile.lines.size() > max_profile_length) {
-    place.fail(fmt::format("it is longer than the limit of {} nodes", max_profile_length));
+    place.fail(detail::too_long("it", max_profile_length, "nodes"));
   }
   const auto expected = groups(profile.lines.emplace_back(), profile.alphabet, profile.rules);
   for (const detail::BracketGroup& group : text.groups()) {
@@ -174,7 +174,7 @@ std::string format_alignment_profile(const AlignmentProfile& profile) {
 }
 
 AlignmentProfile read_alignment_profile(const Source& source) {
-  detail::TextStream stream(source, [](std::string_view) { return std::string(); });
+  detail::TextStream stream(source);
   AlignmentProfile profile;
   while (stream.skip_filler("#")) {
     const std::string_view line = stream.line_at(0);

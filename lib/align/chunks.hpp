@@ -1,6 +1,7 @@
 // Runs a job over a stream of sequences, in chunks that depend on the input alone.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -56,9 +57,11 @@ void for_each_chunk(const PreparedProfile& profile, SequenceReader& reader, std:
     }
     return last;
   };
-  std::vector<Workspace> workspaces(std::max<std::size_t>(job.threads, 1));
+  const std::size_t threads = std::max<std::size_t>(job.threads, 1);
+  detail::require_threads(threads);
+  std::vector<Workspace> workspaces(threads);
   detail::run_in_order(
-      workspaces.size(), produce,
+      threads, produce,
       [&](Chunk& chunk, std::size_t worker) {
         auto result = work(chunk, workspaces[worker]);
         return std::pair(std::move(chunk), std::move(result));

@@ -10,6 +10,7 @@
 #include "io/text.hpp"
 #include "stripehmm/coefficients.hpp"
 #include "stripehmm/decode_jobs.hpp"
+#include "stripehmm/limits.hpp"
 
 namespace stripehmm {
 namespace {
@@ -147,12 +148,16 @@ struct Tables {
 
 void decode_sequences(const PreparedProfile& profile, SequenceReader& sequences,
                       const TextSink& sink, const TableOptions& options, const DecodeJob& job) {
-  constexpr std::size_t chunk_size = 1024;
   constexpr std::array tables{&Tables::residues, &Tables::states, &Tables::nodes, &Tables::paths,
                               &Tables::coefficients};
   if (options.table == DecodeTable::coefficients && profile.model().hits != Hits::single) {
     throw Error("score coefficients need a single-hit model");
   }
+  if (options.samples > max_samples) {
+    throw Error(fmt::format("the number of samples must be at most {}", max_samples));
+  }
+  // A chunk's rows are held together, so with many paths a sequence is a chunk of its own.
+  const std::size_t chunk_size = 1 + 1024 / std::max<std::size_t>(options.samples, 1);
   const auto tabulate = [&](align::Chunk& chunk, Workspace& workspace) {
     std::string text;
     for (std::size_t n = chunk.begin; n < chunk.end; ++n) {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <charconv>
-#include <cmath>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -49,16 +49,19 @@ struct Plain<std::optional<T>> {
 template <class T>
 using Choices = std::vector<std::pair<std::string_view, T>>;
 
-/// Throws UsageError unless `text` is one finite number of type T.
+/// Throws UsageError unless `text` is one number of type T, from `least` to `most`.
 template <class T>
-T parse_number(const std::string& text) {
+T parse_number(const std::string& text, T least = std::numeric_limits<T>::lowest(),
+               T most = std::numeric_limits<T>::max()) {
   T value{};
   const char* const end = text.data() + text.size();
   const auto [after, error] = std::from_chars(text.data() + text.starts_with('+'), end, value);
-  if (error == std::errc{} && after == end && std::isfinite(value)) return value;
-  throw UsageError(std::is_unsigned_v<T>   ? "expected a whole number that is not negative"
-                   : std::is_integral_v<T> ? "expected a whole number"
-                                           : "expected a number");
+  if (error == std::errc{} && after == end && value >= least && value <= most) return value;
+  if constexpr (std::is_integral_v<T>) {
+    throw UsageError("expected a whole number from " + std::to_string(least) + " to " +
+                     std::to_string(most));
+  }
+  throw UsageError("expected a number");
 }
 
 /// `names` is a list such as "-o,--output". A variable keeps its value if its option is not given.
@@ -83,6 +86,14 @@ class Arguments {
       } else {
         value = text;
       }
+    });
+  }
+
+  /// For a whole number N from `least` to `most`.
+  void count(std::string_view names, std::size_t& value, std::size_t least, std::size_t most,
+             std::string_view help) {
+    on_option(names, "N", help, [&value, least, most](const std::string& text) {
+      value = parse_number(text, least, most);
     });
   }
 

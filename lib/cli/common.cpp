@@ -32,12 +32,7 @@ void add_output(Arguments& arguments, std::string& path) {
 void add_threads(Arguments& arguments, std::size_t& threads) {
   cpu_set_t allowed;  // Under a batch scheduler, these are far fewer than the machine's.
   threads = ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-  arguments.on_option("--threads", "N", "Default: one for each CPU", [&](const std::string& text) {
-    threads = parse_number<std::size_t>(text);
-    if (threads < 1 || threads > max_threads) {
-      throw UsageError("expected a number from 1 to " + std::to_string(max_threads));
-    }
-  });
+  arguments.count("--threads", threads, 1, max_threads, "Default: one for each CPU");
 }
 
 void add_isa(Arguments& arguments, Isa& isa) {

@@ -1,5 +1,6 @@
 #include "commands.hpp"
 #include "decoding.hpp"
+#include "stripehmm/limits.hpp"
 #include "stripehmm/output_file.hpp"
 #include "stripehmm/profile_reader.hpp"
 
@@ -18,8 +19,8 @@ int decode_command(Arguments& arguments) {
   arguments.option("--min-posterior", "P", options.min_posterior,
                    "For --table states: leave out states below it (default: 0.01)");
   add_path_options(arguments, options.path);
-  arguments.option("--samples", "N", options.samples,
-                   "For --path sample: paths for each sequence (default: 1)");
+  arguments.count("--samples", options.samples, 0, max_samples,
+                  "For --path sample: paths for each sequence (default: 1)");
   given.parse(arguments, "it has no rows");
   const bool sampled = options.path.rule == PathRule::sample;
   require_for(arguments, "--min-posterior", options.table == DecodeTable::states, "--table states");

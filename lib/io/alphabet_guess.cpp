@@ -20,7 +20,7 @@ LetterCounts::LetterCounts(std::string_view text) {
     return;
   }
   while (!text.empty()) {
-    const std::string_view line = take_line(text);
+    const std::string_view line = trim_front(take_line(text));
     if (!line.starts_with(';') && !line.starts_with('#')) add(line.substr(0, line.find('>')));
   }
 }

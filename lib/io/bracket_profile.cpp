@@ -71,7 +71,7 @@ Profile read_bracket(std::string_view first_line, Lines& lines) {
   profile.match = Grid<double>(1, letter_count(profile.alphabet));
   for (std::string_view text; !(text = lines.next()).empty();) {
     if (profile.length() == max_profile_length) {
-      place.fail(fmt::format("it is longer than the limit of {} nodes", max_profile_length));
+      place.fail(too_long("it", max_profile_length, "nodes"));
     }
     BracketLine node(text, place);
     if (node.groups().size() > 1) place.fail("a node's line has an M: group and no other");

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <iconv.h>
+#include <sys/stat.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include <new>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "io/descriptor.hpp"
 
@@ -41,6 +43,19 @@ class FileBytes : public Bytes {
     }
     left_ -= count;
     return count;
+  }
+
+  void look_ahead(std::size_t least, const Viewer& view) const override {
+    struct stat status {};
+    if (::fstat(file_.get(), &status) != 0 || !S_ISREG(status.st_mode)) return;
+    off_t position = ::lseek(file_.get(), 0, SEEK_CUR);
+    if (left_ <= least || std::cmp_less_equal(status.st_size - position, least)) return;
+    std::string piece(std::size_t{128} << 10, '\0');
+    for (ssize_t count = 0;; position += count) {
+      count = ::pread(file_.get(), piece.data(), piece.size(), position);
+      // `read` will come to a failure too, and report it.
+      if (count <= 0 || !view(std::string_view(piece.data(), count))) return;
+    }
   }
 
  private:
@@ -91,6 +106,10 @@ class Lookahead : public Bytes {
     const std::size_t count = ahead_.copy(into.data(), into.size(), taken_);
     take(count);
     return count;
+  }
+
+  void look_ahead(std::size_t least, const Viewer& view) const override {
+    if (taken_ == ahead_.size()) inner_->look_ahead(least, view);
   }
 
  private:

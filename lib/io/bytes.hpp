@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <span>
+#include <string_view>
 
 #include "stripehmm/sequence_reader.hpp"
 #include "stripehmm/source.hpp"
@@ -17,6 +19,11 @@ class Bytes {
   /// Fills the front of `into`, which has room for a character at least, and returns how much of
   /// it. 0 is the end.
   virtual std::size_t read(std::span<char> into) = 0;
+
+  /// Gets a piece of the bytes, and returns whether it wants the next.
+  using Viewer = std::function<bool(std::string_view)>;
+  /// Shows `view` what is still unread, if this is a plain file with over `least` bytes left.
+  virtual void look_ahead(std::size_t /*least*/, const Viewer& /*view*/) const {}
 };
 
 /// What `read` throws at bytes that cannot be decoded. The reader adds the place.

@@ -54,8 +54,7 @@ bool can_read_by_range(const Source& source) {
   std::array<char, 4> magic{'>', '>', '>', '>'};
   detail::open_range(source, {0, size})->read(magic);
   if (magic[0] == '\x1f' || std::ranges::count(magic, '\0') > 0) return false;
-  detail::TextStream start(detail::open_range(source, {0, size}), source.name(),
-                           [](std::string_view) { return std::string(); });
+  detail::TextStream start(detail::open_range(source, {0, size}), source.name());
   return !start.skip_filler(";#") || start.text().starts_with('>');
 }
 

@@ -105,7 +105,7 @@ HmmerHeader read_hmmer_header(Lines& lines, Profile& profile,
   for (std::size_t count = 0;; ++count) {
     Fields fields = next_fields(lines);
     if (count == max_header_lines) {
-      lines.place.fail(fmt::format("the header is longer than the limit of {} lines", count));
+      lines.place.fail(too_long("the header", max_header_lines, "lines"));
     }
     const std::string_view tag = fields.word("a tag");
     if (tag == "HMM") break;

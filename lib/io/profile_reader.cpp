@@ -29,7 +29,7 @@ std::string name_profile(std::string_view text) {
 
 void require_within_limit(const TextStream& stream, std::size_t size) {
   if (size <= max_profile_bytes) return;
-  stream.fail(size, fmt::format("it is longer than the limit of {} bytes", max_profile_bytes));
+  stream.fail(size, too_long("it", max_profile_bytes, "bytes"));
 }
 
 // Up to the `//` that starts a line. The rest of that line may be the next profile, after `cat`.

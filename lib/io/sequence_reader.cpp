@@ -7,6 +7,7 @@
 
 #include "io/alphabet_guess.hpp"
 #include "io/fasta_range.hpp"
+#include "io/long_record.hpp"
 #include "io/sequence_records.hpp"
 #include "io/text.hpp"
 #include "io/text_stream.hpp"
@@ -19,17 +20,28 @@ namespace {
 constexpr std::size_t npos = std::string_view::npos;
 // How much of a file's start decides its alphabet.
 constexpr std::size_t sample_bytes = std::size_t{128} << 10;
-// Room for the longest sequence, with line ends and qualities.
-constexpr std::size_t max_fasta_bytes = max_sequence_length + max_sequence_length / 16;
-constexpr std::size_t max_fastq_bytes = 2 * max_fasta_bytes;
+// From this size on, a record is measured as it is read.
+constexpr std::size_t long_record_bytes = std::size_t{4} << 20;
+
+// Whether the `>` at `at` is the first thing on its line. `text` starts with a header.
+bool starts_line(std::string_view text, std::size_t at) {
+  return at == 0 || text[text.find_last_not_of(" \t", at - 1)] == '\n';
+}
+
+std::size_t last_fasta_header(std::string_view text) {
+  std::size_t at = text.rfind('>');
+  while (!starts_line(text, at)) at = text.rfind('>', at - 1);
+  return at;
+}
 
 std::string name_last_sequence(std::string_view text) {
+  text = trim_front(text);
   if (text.starts_with('@')) {
     for (FastqRecord record; (record = scan_fastq(text)).size < text.size() && !record.fault;) {
       text.remove_prefix(record.size);
     }
   } else if (text.starts_with('>')) {
-    text.remove_prefix(text.rfind("\n>") + 1);  // No other header: npos + 1 is 0.
+    text.remove_prefix(last_fasta_header(text));
   } else {
     return {};
   }
@@ -38,7 +50,7 @@ std::string name_last_sequence(std::string_view text) {
 }
 
 TextStream open_stream(const Source& source, const std::optional<ByteRange>& range) {
-  if (!range) return {source, name_last_sequence};
+  if (!range) return TextStream(source, name_last_sequence);
   const ByteRange aligned = align_to_records(source, *range);
   std::string file = source.name();
   if (aligned.begin > 0) file += fmt::format(" from byte {}", aligned.begin);
@@ -70,6 +82,7 @@ class SequenceCutter {
 
   std::optional<RawRecords> next() {
     if (!stream_.fill_to(1)) return std::nullopt;
+    measured_ = false;
     const std::size_t size = fasta_ ? fasta_block_size() : fastq_block_size();
     const std::uint64_t line = stream_.line();
     return RawRecords{stream_.take(size),
@@ -105,26 +118,35 @@ class SequenceCutter {
     return given.value_or(letters.likeliest_alphabet());
   }
 
-  // An endless record is refused here, before it can fill the memory.
-  void require_at_most(std::size_t bytes) const {
-    if (stream_.text().size() <= bytes) return;
-    stream_.fail(bytes,
-                 fmt::format("it is longer than the limit of {} residues", max_sequence_length));
+  // Widens the window by `bytes` or more, for the unfinished record at `header`. Returns false if
+  // there was no more to read.
+  bool read_more_of(std::size_t header, std::size_t bytes) {
+    const std::size_t size = stream_.text().size();
+    // Room for a header, the residues and, in FASTQ, the same again.
+    const std::size_t room = (max_line_length + max_sequence_bytes) * (fasta_ ? 1 : 2);
+    if (size - header > room) {
+      stream_.fail(header + stream_.line_at(header).size(),
+                   too_long("its text", max_sequence_bytes, "bytes"));
+    }
+    if (size - header > long_record_bytes && !std::exchange(measured_, true)) {
+      read_long_record(stream_, header);
+    }
+    stream_.fill_to(size + bytes);
+    return stream_.text().size() > size;
   }
 
   std::size_t fasta_block_size() {
     std::size_t from = std::max<std::size_t>(options_.block_bytes, 1);
     if (!stream_.fill_to(from)) return stream_.text().size();
-    const std::size_t line = stream_.text().rfind('\n', from - 1) + 1;
-    if (stream_.text().substr(line).starts_with('>')) stream_.line_at(line);
+    const std::size_t header = last_fasta_header(stream_.text().substr(0, from));
+    stream_.line_at(header);  // Refuses an endless header.
     do {
       const std::string_view text = stream_.text();
       for (std::size_t at = from; (at = text.find('>', at)) != npos; ++at) {
-        if (text[at - 1] == '\n') return at;
+        if (starts_line(text, at)) return at;
       }
-      require_at_most(max_fasta_bytes + options_.block_bytes);
       from = text.size();
-    } while (stream_.fill());
+    } while (read_more_of(header, 1));
     return from;
   }
 
@@ -136,9 +158,8 @@ class SequenceCutter {
       const FastqRecord record = scan_fastq(rest);
       // A record is known to be whole, or bad, once a line end follows it.
       if (more && rest.find('\n', record.size) == npos) {
-        require_at_most(size + max_fastq_bytes);
-        stream_.line_at(size);
-        more = stream_.fill_to(stream_.text().size() + rest.size() / 2 + 1);
+        stream_.line_at(size);  // Refuses an endless header.
+        more = read_more_of(size, rest.size() / 2 + 1);
       } else if (record.fault != nullptr) {
         return stream_.text().size();  // The parser will say so, after the records before it.
       } else {
@@ -152,6 +173,7 @@ class SequenceCutter {
   SequenceOptions options_;
   Alphabet alphabet_ = Alphabet::amino;
   bool fasta_ = true;
+  bool measured_ = false;  // Whether `read_long_record` has seen the block's last record.
 };
 
 }  // namespace detail
@@ -227,8 +249,9 @@ std::optional<Sequence> SequenceReader::next() {
 
 std::vector<Sequence> read_sequences(SequenceReader& reader) {
   std::vector<Sequence> sequences;
-  while (std::optional<Sequence> sequence = reader.next())
+  while (std::optional<Sequence> sequence = reader.next()) {
     sequences.push_back(std::move(*sequence));
+  }
   return sequences;
 }
 

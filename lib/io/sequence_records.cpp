@@ -66,10 +66,10 @@ class Parser {
   // Takes the record's residues off `body`.
   void add_record(std::string_view header, std::string_view& body) {
     fault_.clear();
-    const bool too_long = header.size() > max_line_length;
+    const std::size_t line_length = header.size();
     place_.record = take_word(header);
-    if (too_long) {
-      place_.fail(fmt::format("the line is longer than the limit of {} bytes", max_line_length));
+    if (line_length > max_line_length) {
+      place_.fail(too_long("the line", max_line_length, "bytes"));
     }
     if (place_.record.empty()) reject("the record has no name");
     header = trim(header);
@@ -77,7 +77,7 @@ class Parser {
     ++place_.line;
     const Residues residues = encode(body);
     if (residues.size() > max_sequence_length) {
-      place_.fail(fmt::format("it is longer than the limit of {} residues", max_sequence_length));
+      place_.fail(too_long("it", max_sequence_length, "residues"));
     }
     if (!fault_.empty()) return batch_.skipped.push_back(fault_);
     batch_.names.push_back(place_.record);
@@ -90,6 +90,7 @@ class Parser {
     Code* const first = reinterpret_cast<Code*>(writable(body));
     Code* out = first;
     const char* line = body.data();
+    const Code* line_out = out;  // While `out` is here, the line's text is whole.
     while (!body.empty()) {
       const char* in = body.data();
       const char* const end = in + body.size();
@@ -105,14 +106,21 @@ class Parser {
       if (code == line_end) {
         ++place_.line;
         line = in + 1;
+        line_out = out;
       }
       if (code != no_code) {
         body.remove_prefix(1);
+      } else if (out == line_out && starts_comment({line, in}, *in)) {
+        body.remove_prefix(std::min(body.find('\n'), body.size()));
       } else if (take_odd_text(body, in - line)) {
         *out++ = stop_code(records_.alphabet);
       }
     }
     return {first, out};
+  }
+
+  bool starts_comment(std::string_view before, char symbol) const {
+    return fasta_ && (symbol == ';' || symbol == '#') && skip_blanks_and_marks(before).empty();
   }
 
   // Takes off `body` what is neither residue, gap nor space. Returns whether it is a stop.
@@ -123,10 +131,6 @@ class Parser {
       return false;
     }
     const char symbol = body.front();
-    if (column == 0 && fasta_ && (symbol == ';' || symbol == '#')) {
-      body.remove_prefix(std::min(body.find('\n'), body.size()));
-      return false;
-    }
     body.remove_prefix(1);
     if (symbol == '.') {
       const std::string_view after = skip_blanks_and_marks(body);

@@ -27,16 +27,7 @@ bool equal_in_any_case(std::string_view a, std::string_view b) {
 }
 
 std::uint64_t count_line_ends(std::string_view text) {
-  // Byte-wide counters vectorise several times better than std::count's.
-  std::uint64_t total = 0;
-  while (!text.empty()) {
-    const std::string_view part = text.substr(0, 240);
-    std::uint8_t count = 0;
-    for (const char symbol : part) count += symbol == '\n' ? 1 : 0;
-    total += count;
-    text.remove_prefix(part.size());
-  }
-  return total;
+  return count_bytes(text, [](char symbol) { return symbol == '\n'; });
 }
 
 std::string replace_blanks(std::string_view text, char filler) {
@@ -56,6 +47,10 @@ std::string tsv_field(std::string_view text) {
 std::string quoted(std::string_view text) {
   constexpr std::size_t longest = 120;
   return fmt::format("{:?}{}", text.substr(0, longest), text.size() > longest ? "..." : "");
+}
+
+std::string too_long(std::string_view what, std::size_t limit, std::string_view units) {
+  return fmt::format("{} is longer than the limit of {} {}", what, limit, units);
 }
 
 std::string describe_format(std::string_view text) {
@@ -92,7 +87,7 @@ std::string_view Lines::next() {
     mid_line_ = line.size() == before;
     ++place.line;
     if (line.size() > max_line_length) {
-      place.fail(fmt::format("the line is longer than the limit of {} bytes", max_line_length));
+      place.fail(too_long("the line", max_line_length, "bytes"));
     }
     line = trim(line);
     if (!line.empty() && line.front() != '#') return line;

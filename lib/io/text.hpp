@@ -53,6 +53,20 @@ std::optional<T> to_number(std::string_view word) {
 
 bool equal_in_any_case(std::string_view a, std::string_view b);
 
+/// As std::count_if, which does not vectorise as well as these byte-wide counters.
+template <class Test>
+std::uint64_t count_bytes(std::string_view text, Test test) {
+  std::uint64_t total = 0;
+  while (!text.empty()) {
+    const std::string_view part = text.substr(0, 240);
+    std::uint8_t count = 0;
+    for (const char symbol : part) count += test(symbol) ? 1 : 0;
+    total += count;
+    text.remove_prefix(part.size());
+  }
+  return total;
+}
+
 std::uint64_t count_line_ends(std::string_view text);
 
 /// `text` with `filler` for each blank: ' ' keeps it to a line and a column, '_' to a word.
@@ -66,6 +80,9 @@ std::string tsv_field(std::string_view text);
 
 /// A user's text for a message: in quotes, escaped and cut short.
 std::string quoted(std::string_view text);
+
+/// "WHAT is longer than the limit of LIMIT UNITS".
+std::string too_long(std::string_view what, std::size_t limit, std::string_view units);
 
 /// What a file that starts with `text` seems to be, as a clause to end a message, or nothing.
 std::string describe_format(std::string_view text);

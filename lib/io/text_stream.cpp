@@ -94,7 +94,7 @@ std::string_view TextStream::line_at(std::size_t offset) {
   do {
     end = std::min(text().find('\n', end), text().size());
     if (end - offset > max_line_length) {
-      fail(offset, fmt::format("the line is longer than the limit of {} bytes", max_line_length));
+      fail(end, too_long("the line", max_line_length, "bytes"));
     }
   } while (end == text().size() && fill());
   return text().substr(offset, end - offset);
@@ -136,7 +136,7 @@ Buffer TextStream::take(std::size_t count) {
 
 void TextStream::fail(std::size_t offset, std::string_view cause) const {
   const std::string_view before = text().substr(0, offset);
-  const std::string record = name_record_(before);
+  const std::string record = name_record_ != nullptr ? name_record_(before) : "";
   Place{file_, line_ + count_line_ends(before)}.fail(
       record.empty() ? std::string(cause) : fmt::format("{}: {}", record, cause));
 }

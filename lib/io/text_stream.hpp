@@ -24,8 +24,8 @@ class TextStream {
   /// `name_record` finds, for a message, the last record in the window's text.
   using NameRecord = std::string (*)(std::string_view text);
 
-  TextStream(const Source& source, NameRecord name_record);
-  TextStream(std::unique_ptr<Bytes> bytes, std::string file, NameRecord name_record);
+  explicit TextStream(const Source& source, NameRecord name_record = nullptr);
+  TextStream(std::unique_ptr<Bytes> bytes, std::string file, NameRecord name_record = nullptr);
 
   const std::string& file() const { return file_; }
   /// The number of the line in which the window starts.
@@ -39,6 +39,10 @@ class TextStream {
   bool fill_to(std::size_t size);
   /// The line that starts at `offset`, without its end. Throws Error if it is past the limit.
   std::string_view line_at(std::size_t offset);
+  /// As `Bytes::look_ahead`, for what follows the window. Its line ends are as in the file.
+  void look_ahead(std::size_t least, const Bytes::Viewer& view) const {
+    bytes_->look_ahead(least, view);
+  }
 
   /// Moves the window's start.
   void skip(std::size_t count);

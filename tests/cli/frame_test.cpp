@@ -32,6 +32,10 @@ TEST_CASE("mistakes on the command line are named") {
   terminal.refuses("stripehmm score a b --swentry 0,5", {"--swentry 0,5", "number"}, 2);
   terminal.refuses("stripehmm score a b --threads 0", {"--threads 0"}, 2);
   terminal.refuses("stripehmm score a b --threads -1", {"--threads -1"}, 2);
+  terminal.refuses("stripehmm score a b --threads 1025", {"from 1 to 1024"}, 2);
+  terminal.refuses("stripehmm decode a b --samples 99999999999", {"--samples", "to 1000000"}, 2);
+  terminal.refuses("stripehmm align a b --seed 4294967296", {"--seed", "to 4294967295"}, 2);
+  terminal.refuses("stripehmm score a b --swentry nan", {"--swentry nan", "number"}, 2);
   terminal.refuses("stripehmm score - -", {"only one input"}, 2);
   terminal.refuses("stripehmm check a", {"both"}, 2);
   terminal.refuses(score + "missing.fa", {"missing.fa", "No such file"});
@@ -99,7 +103,7 @@ TEST_CASE_FIXTURE(Stocked, "under a cap on memory") {
   SUBCASE("running out is a clear message") {
     refuses("(echo '>a'; yes ACGT) 2>/dev/null | (" + capped + score + "- --threads 1 -o out)",
             {"out of memory"});
-    refuses(capped + score + "in.fa --threads 1000 -o out", {"out of memory"});
+    refuses(endless + "(" + capped + score + "- --threads 1000 -o out)", {"out of memory"});
     CHECK(read("out") == "old");
   }
   SUBCASE("endless input is refused") {

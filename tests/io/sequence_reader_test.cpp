@@ -62,6 +62,9 @@ TEST_CASE("gaps, spaces, case and comments are dropped") {
   CHECK(read(">  a\tb\tc \nm-k_v~ L\n;note\nE\xc2\xa0"
              "E\n") == "a|b c|MKVLEE;");
   CHECK(read(">a\nacguTXn\n", {}, Alphabet::dna) == "a||ACGTTNN;");
+  CHECK(read(">a\nMK\n  ; note >x\n\xef\xbb\xbf# note\nE\n") == "a||MKE;");
+  refuses(">a\nA;K\n", {"\";\" in column 2"});
+  refuses(">a\n-;K\n", {"\";\" in column 2"});
   CHECK(read("").empty());
   CHECK(read("\n\n# nothing\n").empty());
 }
@@ -146,6 +149,13 @@ TEST_CASE("records far larger than a block are read whole") {
   CHECK(as_fastq);
 }
 
+TEST_CASE("an indented file is streamed, and its records are named") {
+  SequenceReader reader(Source::from_text(" >a\n MK\n >b x >y\n MK\n"), Alphabet::amino,
+                        {.block_bytes = 1});
+  CHECK(reader.next_batch().value_or(SequenceBatch{}).size() == 1);
+  refuses(std::string(" >a\n MK\n >b\n M\0", 15), {"line 4", "\"b\"", "zero byte"});
+}
+
 TEST_CASE("lines are counted across reads, even where one splits a CRLF") {
   for (const char* shift : {"", " ", "  "}) {
     std::string text = std::string(">a") + shift + "\r\n";
@@ -156,7 +166,7 @@ TEST_CASE("lines are counted across reads, even where one splits a CRLF") {
 
 TEST_CASE("a header past the limit is refused") {
   const std::string endless(max_line_length + 2, 'x');
-  check_refuses([&] { read(">a\nMK\n>" + endless); }, {"line 3", "limit"});
+  check_refuses([&] { read(">a\nMK\n>" + endless); }, {"line 3", "sequence \"xxx", "limit"});
   check_refuses([&] { read("@" + endless); }, {"line 1", "limit"});
 }
 

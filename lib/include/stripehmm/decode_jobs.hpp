@@ -58,7 +58,7 @@ struct TableOptions {
   DecodeTable table = DecodeTable::residues;
   double min_posterior = 0.01;  ///< For `states`.
   PathChoice path;              ///< For `paths`.
-  std::size_t samples = 1;      ///< For `paths` by PathRule::sample.
+  std::size_t samples = 1;      ///< For `paths` by PathRule::sample. At most `max_samples`.
 };
 
 /// Writes a tab-separated table, with its header.

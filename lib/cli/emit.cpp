@@ -1,6 +1,6 @@
 #include "stripehmm/emit.hpp"
 
-#include <cstdint>
+#include <cstddef>
 #include <optional>
 #include <string>
 
@@ -13,15 +13,16 @@ namespace stripehmm::cli {
 
 int emit_command(Arguments& arguments) {
   std::string input, path;
-  std::uint64_t count = 1;
+  std::size_t count = 1;
   std::size_t threads = 1;
   ModeOptions mode{.hits = Hits::single};
   EmitOptions options;
   add_profiles(arguments, input);
-  arguments.option("-n,--count", "N", count, "Sequences from each profile. Default: 1");
+  arguments.count("-n,--count", count, 0, max_emitted_count,
+                  "Sequences from each profile. Default: 1");
   arguments.option("--seed", "N", options.seed, "Default: 42");
-  arguments.option("--flank-length", "L", options.flank_length,
-                   "Mean number of flank residues, where the file does not fix it. Default: 100");
+  arguments.count("--flank-length", options.flank_length, 0, max_emitted_length,
+                  "Mean number of flank residues, where the file does not fix it. Default: 100");
   add_output(arguments, path);
   add_threads(arguments, threads);
   add_mode_options(arguments, mode);

@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "commands.hpp"
 #include "common.hpp"
@@ -127,7 +128,10 @@ int train_command(Arguments& arguments) {
   add_sequences(arguments, input);
   arguments.option("-o,--output", "PROFILE", path, "Where to save the model. Required");
   arguments.option("--start", "PROFILE", start, "Run plain Baum-Welch from this profile");
-  arguments.option("--iterations", "N", options.plain.iterations, "Default: until it converges");
+  arguments.on_option(
+      "--iterations", "N", "Default: until it converges", [&](const std::string& text) {
+        options.plain.iterations = parse_number<std::size_t>(text, 0, max_iterations);
+      });
   arguments.choice("--format", options.format,
                    {{"hmmer3", ProfileFormat::hmmer3}, {"bracket", ProfileFormat::bracket}},
                    "Default: the start's, else hmmer3");

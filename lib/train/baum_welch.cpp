@@ -26,6 +26,7 @@ using Sweep = std::function<void(Profile&, const ModeOptions&, const Updater&)>;
 
 TrainingStep iterate(Profile start, const CountSource& source, const Sweep& sweep,
                      const BaumWelchOptions& options, const StepCallback& on_step) {
+  training::require_trainable(options);
   const ModeOptions mode = training::adopt_mode(start, options.mode);
   const Updater updater(start, mode.mode, options);
   TrainingStep step{.profile = std::move(start)};
@@ -70,7 +71,7 @@ SummedCounts sum_counts(const Profile& profile, const ModeOptions& mode,
   constexpr std::size_t block_residues = 8192;  // A block has a fixed cost of some 100 residues.
   const PreparedProfile prepared(profile, mode, options.isa);
   const std::vector<Residues> all = training::residues_of(sequences);
-  std::vector<Workspace> workspaces(std::max<std::size_t>(options.threads, 1));
+  std::vector<Workspace> workspaces = training::workspaces_for(options.threads);
   SummedCounts total{Counts(profile.alphabet, profile.length())};
   std::size_t done = 0;
   training::for_blocks(

@@ -1,3 +1,4 @@
+// Shares sequences out among threads.
 #pragma once
 
 #include <algorithm>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "stripehmm/alphabet.hpp"
+#include "stripehmm/score.hpp"
 #include "stripehmm/sequence.hpp"
 #include "support/pipeline.hpp"
 
@@ -17,6 +19,13 @@ inline std::vector<Residues> residues_of(std::span<const Sequence> sequences) {
   all.reserve(sequences.size());
   for (const Sequence& sequence : sequences) all.emplace_back(sequence.residues);
   return all;
+}
+
+/// One for each thread. Throws Error past `max_threads`.
+inline std::vector<Workspace> workspaces_for(std::size_t threads) {
+  threads = std::max<std::size_t>(threads, 1);
+  detail::require_threads(threads);
+  return std::vector<Workspace>(threads);
 }
 
 /// Runs `consume(work(block, worker))` on consecutive blocks of about `residues` residues, in

@@ -9,6 +9,7 @@
 #include <numeric>
 #include <optional>
 #include <random>
+#include <tuple>
 
 #include "io/text.hpp"
 #include "stripehmm/error.hpp"
@@ -35,6 +36,13 @@ double set_letters(std::span<double> row, const Model& model, Odds odds) {
   return accumulate(row);
 }
 
+// The probability of outcome n, from running sums.
+double share(std::span<const double> sums, std::size_t n) {
+  return sums.back() > 0 ? (sums[n] - (n > 0 ? sums[n - 1] : 0)) / sums.back() : 0;
+}
+
+double mean_loops(double loop) { return loop / (1 - loop); }
+
 }  // namespace
 
 Emitter::Emitter(const Model& model, const EmitOptions& options)
@@ -48,6 +56,9 @@ Emitter::Emitter(const Model& model, const EmitOptions& options)
       from_match_(match_.rows(), next_count),
       from_delete_(from_match_),
       insert_loop_(match_.rows()) {
+  if (options.flank_length > max_emitted_length) {
+    throw Error(fmt::format("the flank length must be at most {}", max_emitted_length));
+  }
   const std::size_t M = model.length();
   set_letters(flank_[0], model, [&](Code a) { return model.flank[a]; });
 
@@ -86,6 +97,30 @@ Emitter::Emitter(const Model& model, const EmitOptions& options)
   if (!(hit_mass > 0 && flanks_.nb > 0 && flanks_.ec > 0 && flanks_.ct > 0 && another_hit_ < 1)) {
     throw Error("the model cannot emit a sequence: none of its paths ends");
   }
+
+  const double hit = mean_hit_length();
+  mean_length_ = mean_loops(flanks_.nn) + hit + mean_loops(flanks_.cc);
+  if (another_hit_ > 0) mean_length_ += mean_loops(another_hit_) * (mean_loops(flanks_.jj) + hit);
+  if (!(mean_length_ <= max_emitted_length)) {
+    throw Error(
+        fmt::format("the model's sequences have {:.0f} residues on average, over the limit of {}",
+                    mean_length_, max_emitted_length));
+  }
+}
+
+double Emitter::mean_hit_length() const {
+  double mean = 0, from_match = 0, from_delete = 0;  // The last two are of node k + 1.
+  for (std::size_t k = match_.rows() - 1; k >= 1; --k) {
+    const auto after = [&](std::span<const double> sums) {
+      const double inserts = share(sums, to_insert);
+      return share(sums, to_match) * from_match + share(sums, to_delete) * from_delete +
+             (inserts > 0 ? inserts * (1 + mean_loops(insert_loop_[k]) + from_match) : 0);
+    };
+    std::tie(from_match, from_delete) =
+        std::pair(1 + after(from_match_[k]), after(from_delete_[k]));
+    mean += share(begin_[0], k) * from_match;
+  }
+  return mean;
 }
 
 class Emitter::Walk {
@@ -95,6 +130,7 @@ class Emitter::Walk {
       : e_(emitter), random_(emitter.seed_ * 0x9e3779b97f4a7c15 + number) {}
 
   std::vector<Code> run() && {
+    residues_.reserve(static_cast<std::size_t>(std::min(2 * e_.mean_length_, 4096.0)));
     repeat(e_.flanks_.nn, e_.flank_[0]);
     hit();
     while (uniform() < e_.another_hit_) {
@@ -109,35 +145,49 @@ class Emitter::Walk {
   // In [0, 1). The standard's own distributions differ between libraries.
   double uniform() { return static_cast<double>(random_() >> 11) * 0x1p-53; }
 
-  std::size_t choose(std::span<const double> sums) {
-    const double target = (1 - uniform()) * sums.back();
-    return static_cast<std::size_t>(std::ranges::lower_bound(sums, target) - sums.begin());
+  double point_in(std::span<const double> sums) { return (1 - uniform()) * sums.back(); }
+
+  // Counting has no branch to mispredict, as a search does.
+  Code letter(std::span<const double> sums) {
+    const double point = point_in(sums);
+    return static_cast<Code>(
+        std::ranges::count_if(sums, [point](double sum) { return sum < point; }));
   }
 
-  void emit(std::span<const double> letters, double count = 1) {
-    if (static_cast<double>(residues_.size()) + count > max_sequence_length) {
-      throw Error(fmt::format("a drawn sequence has over {} residues", max_sequence_length));
-    }
-    for (auto left = static_cast<std::size_t>(count); left > 0; --left) {
-      residues_.push_back(static_cast<Code>(choose(letters)));
-    }
+  // The first outcome is by far the likeliest.
+  std::size_t choose(std::span<const double> sums) {
+    const double point = point_in(sums);
+    if (point <= sums.front()) return 0;
+    return static_cast<std::size_t>(std::ranges::lower_bound(sums, point) - sums.begin());
   }
 
   // The number of loops is drawn first, so that an absurd one is refused at once.
   void repeat(double loop, std::span<const double> letters) {
-    if (loop > 0) emit(letters, std::floor(std::log1p(-uniform()) / std::log(loop)));
+    if (loop == 0) return;
+    const double count = std::floor(std::log1p(-uniform()) / std::log(loop));
+    require_room(count);
+    for (auto left = static_cast<std::size_t>(count); left > 0; --left) {
+      residues_.push_back(letter(letters));
+    }
+  }
+
+  void require_room(double count) const {
+    if (static_cast<double>(residues_.size()) + count > max_sequence_length) {
+      throw Error(fmt::format("a drawn sequence has over {} residues", max_sequence_length));
+    }
   }
 
   void hit() {
     std::size_t k = choose(e_.begin_[0]);
     for (std::size_t state = k == 0 ? to_end : to_match; state != to_end; ++k) {
-      if (state == to_match) emit(e_.match_[k]);
+      if (state == to_match) residues_.push_back(letter(e_.match_[k]));
       state = choose(state == to_match ? e_.from_match_[k] : e_.from_delete_[k]);
       if (state != to_insert) continue;
-      emit(e_.insert_[k]);
+      residues_.push_back(letter(e_.insert_[k]));
       repeat(e_.insert_loop_[k], e_.insert_[k]);
       state = to_match;
     }
+    require_room(0);
   }
 
   const Emitter& e_;
@@ -149,12 +199,20 @@ std::vector<Code> Emitter::draw(std::uint64_t number) const { return Walk(*this,
 
 void emit_fasta(const Emitter& emitter, std::string_view name, std::uint64_t count,
                 std::size_t threads, const std::function<void(const std::string&)>& write) {
-  constexpr std::uint64_t job_size = 256;
-  constexpr std::size_t line_width = 60;
+  if (count > max_emitted_count) {
+    throw Error(fmt::format("the number of sequences must be at most {}", max_emitted_count));
+  }
+  threads = std::max<std::size_t>(threads, 1);
+  detail::require_threads(threads);
+  // Long sequences take smaller jobs, and then fewer threads, so that little text is held.
+  constexpr std::size_t job_residues = 1 << 16, line_width = 60;
+  const std::size_t size = static_cast<std::size_t>(emitter.mean_length()) + line_width;
+  const std::uint64_t job_size = job_residues / size + 1;
+  threads = std::min({threads, max_emitted_length / 4 / size + 1, count / job_size + 1});
   const std::string stem = name.empty() ? "sample" : detail::replace_blanks(name, '_');
   std::uint64_t handed_out = 0;
   detail::run_in_order(
-      std::max<std::size_t>(threads, 1),
+      threads,
       [&]() -> std::optional<std::pair<std::uint64_t, std::uint64_t>> {
         if (handed_out == count) return std::nullopt;
         const std::uint64_t before = handed_out;

@@ -68,7 +68,7 @@ class Learner {
   Learner(Alphabet alphabet, std::span<const Residues> sample, const CountOptions& counting)
       : alphabet_(alphabet),
         counting_(counting),
-        workspaces_(std::max<std::size_t>(counting.threads, 1)),
+        workspaces_(workspaces_for(counting.threads)),
         estimate_(alphabet),
         sample_(order_from_seed(alphabet, sample)),
         total_(counts_of_seed(alphabet, sample_.front())),

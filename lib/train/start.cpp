@@ -33,7 +33,11 @@ void adopt_swentry(Profile& profile, const ModeOptions& mode, const Model& model
 
 }  // namespace
 
-void require_trainable(const ModeOptions& mode) {
+void require_trainable(const BaumWelchOptions& options) {
+  if (options.iterations > max_iterations) {
+    throw Error("the number of iterations must be at most " + std::to_string(max_iterations));
+  }
+  const ModeOptions& mode = options.mode;
   if (mode.mode == Mode::local) {
     throw Error(
         "local mode cannot be trained: its occupancy entry is not linear in the "
@@ -49,7 +53,6 @@ void require_trainable(const ModeOptions& mode) {
 }
 
 ModeOptions adopt_mode(Profile& profile, const ModeOptions& mode) {
-  require_trainable(mode);
   const bool bracket = std::holds_alternative<BracketParameters>(profile.own);
   if (!bracket) profile = convert(std::move(profile), ProfileFormat::hmmer3);
   ModeOptions given = mode;

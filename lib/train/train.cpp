@@ -42,7 +42,7 @@ Profile given_start(Alphabet alphabet, Profile start, std::optional<ProfileForma
 
 TrainingStep run(Alphabet alphabet, std::span<const Sequence> sequences,
                  const TrainOptions& options, const StepCallback& on_step) {
-  training::require_trainable(options.plain.mode);
+  training::require_trainable(options.plain);
   training::LearnOptions learning{.counting = options.counting};
   if (!options.name.empty()) learning.name = options.name;
   Profile start;

@@ -71,7 +71,7 @@ TEST_CASE("a killed run leaves a whole model") {
   std::vector<std::string> files = terminal.files();
   // The first row after the start's is printed only once a model is saved.
   terminal.output(
-      "mkfifo rows; stripehmm train in.fa -o zz.hmm --start one.hmm --iterations 99999999 >rows &\n"
+      "mkfifo rows; stripehmm train in.fa -o zz.hmm --start one.hmm --iterations 1000000 >rows &\n"
       "exec 3<rows; grep -m 1 $'^1\\t' <&3; kill -KILL $!; wait; rm rows");
   files.emplace_back("zz.hmm");
   CHECK(terminal.files() == files);
@@ -100,6 +100,13 @@ TEST_CASE("a trained profile's name does not start one of HMMER's comments") {
   const Trainee terminal;
   terminal.output("stripehmm train in.fa --iterations 1 -o '#1 fam.hmm'");
   check_mentions(terminal.read("#1 fam.hmm"), {"NAME  _#1_fam\n"});
+}
+
+TEST_CASE("absurd counts are refused") {
+  const Trainee terminal;
+  terminal.refuses("stripehmm train in.fa -o out --iterations 1000001", {"to 1000000"}, 2);
+  terminal.refuses("stripehmm emit one.hmm -n 99999999999", {"to 10000000000"}, 2);
+  terminal.refuses("stripehmm emit one.hmm --flank-length 1000000000", {"to 100000000"}, 2);
 }
 
 TEST_CASE("emit is seeded") {

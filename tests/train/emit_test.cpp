@@ -7,6 +7,8 @@
 
 #include "stripehmm/error.hpp"
 #include "stripehmm/reference.hpp"
+#include "stripehmm/train.hpp"
+#include "support/messages.hpp"
 #include "train/support.hpp"
 
 namespace stripehmm::test {
@@ -18,7 +20,13 @@ void check_frequencies(Model model, std::size_t flank_length = 0, double mass = 
   constexpr std::uint64_t draws = 20'000;
   const Emitter emitter(model, {.flank_length = flank_length});
   std::map<std::vector<Code>, double> seen;
+  double residues_in_all = 0;
   for (std::uint64_t n = 0; n < draws; ++n) ++seen[emitter.draw(n)];
+  for (const auto& [residues, count] : seen) {
+    residues_in_all += count * static_cast<double>(residues.size());
+  }
+  // No length's deviation is far over its mean, so this is about four standard errors.
+  CHECK(residues_in_all / draws == doctest::Approx(emitter.mean_length()).epsilon(0.03).scale(0));
 
   model.fixed_flanks = model.flanks(flank_length);
   std::vector<std::pair<double, double>> common;
@@ -75,8 +83,21 @@ TEST_CASE("a model that never ends, or hardly, is refused") {
   Profile profile = example("flanked");
   std::get<BracketParameters>(profile.own).cc = 1;
   CHECK_THROWS_WITH_AS(Emitter(configure(profile)), doctest::Contains("none of its paths"), Error);
-  std::get<BracketParameters>(profile.own).cc = 1 - 1e-15;
-  CHECK_THROWS_WITH_AS(Emitter(configure(profile)).draw(1), doctest::Contains("over"), Error);
+  std::get<BracketParameters>(profile.own).cc = 1 - 1e-9;
+  CHECK_THROWS_WITH_AS(Emitter(configure(profile)), doctest::Contains("over the limit"), Error);
+}
+
+TEST_CASE("absurd counts are refused before any work") {
+  const Profile profile = example("flanked");
+  const Model model = configure(profile);
+  constexpr std::size_t absurd = std::size_t{1} << 50;
+  const std::vector<Sequence> sequences{{"a", "", {0, 1}}};
+  check_refuses([&] { Emitter(model, {.flank_length = absurd}); }, {"flank length", "100000000"});
+  check_refuses([&] { emit_fasta(Emitter(model), "a", absurd, 1, {}); }, {"10000000000"});
+  check_refuses([&] { emit_fasta(Emitter(model), "a", 1, absurd, {}); }, {"threads"});
+  check_refuses([&] { baum_welch(profile, sequences, {.iterations = absurd}); }, {"1000000"});
+  check_refuses([&] { baum_welch(profile, sequences, {}, {.threads = absurd}); }, {"threads"});
+  check_refuses([&] { train(Alphabet::dna, sequences, {.counting = {absurd}}); }, {"threads"});
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 // Baum-Welch at a fixed length, from a given start. See docs/training.md.
+// A round of counts takes O(M) time for each residue. Threads may share every argument.
 #pragma once
 
 #include <cstddef>
@@ -62,12 +63,15 @@ struct CountOptions {
   Isa isa = widest_isa();
 };
 
+inline constexpr std::size_t max_iterations = 1'000'000;
+
 struct BaumWelchOptions {
   /// Default: a bracket profile's own mode, and `swentry` for the others. Its `swentry` and
   /// `swexit` are starting values. Local mode, multiple hits and aggregate exit are refused.
   ModeOptions mode;
   Schedule schedule = Schedule::joint;
-  /// Default: until an iteration gains under a millionth of the objective, and at most 1,000.
+  /// Up to `max_iterations`. Default: until one gains under a millionth of the objective, and at
+  /// most 1,000.
   std::optional<std::size_t> iterations;
   /// Default: `standard_prior`. `Prior{}` is none.
   std::optional<Prior> prior;
@@ -102,7 +106,7 @@ struct SummedCounts {
   }
 };
 
-/// Throws Error, naming it, at a sequence that the model cannot emit.
+/// Throws Error, naming it, at a sequence that the model cannot emit; and past `max_threads`.
 STRIPEHMM_API SummedCounts sum_counts(const Profile& profile, const ModeOptions& mode,
                                       std::span<const Sequence> sequences,
                                       const CountOptions& options = {});

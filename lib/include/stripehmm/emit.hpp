@@ -15,6 +15,10 @@
 
 namespace stripehmm {
 
+/// Of `flank_length`, and of the mean length of a model's sequences.
+inline constexpr std::size_t max_emitted_length = 100'000'000;
+inline constexpr std::uint64_t max_emitted_count = 10'000'000'000;
+
 struct EmitOptions {
   std::uint64_t seed = 42;
   /// The L of the length model, where flanks follow it: they then emit L residues on average.
@@ -26,10 +30,13 @@ struct EmitOptions {
 /// the model loses, such as a geometric entry past node M, is never drawn. Threads may share it.
 class STRIPEHMM_API Emitter {
  public:
-  /// Takes O(M K) time. Throws Error if no path of the model ends.
+  /// Takes O(M K) time. Throws Error if no path of the model ends, and past `max_emitted_length`.
   explicit Emitter(const Model& model, const EmitOptions& options = {});
 
   Alphabet alphabet() const { return alphabet_; }
+
+  /// The expected number of residues in a sequence.
+  double mean_length() const { return mean_length_; }
 
   /// The sequence with this number, which depends on the model and the options alone. It may be
   /// empty. Throws Error if it would pass `max_sequence_length`.
@@ -38,17 +45,20 @@ class STRIPEHMM_API Emitter {
  private:
   class Walk;
 
+  double mean_hit_length() const;
+
   Alphabet alphabet_;
   std::uint64_t seed_;
   Flanks flanks_;
   // Each row has the running sums of the weights of a state's outcomes.
   Grid<double> match_, insert_, flank_, begin_, from_match_, from_delete_;
   std::vector<double> insert_loop_;
-  double another_hit_ = 0;
+  double another_hit_ = 0, mean_length_ = 0;
 };
 
 /// Hands `write` the FASTA text of sequences 1 to `count`, named NAME-1 and so on, in order and
-/// from one thread at a time. The text does not depend on `threads`.
+/// from one thread at a time. The text does not depend on `threads`. Throws Error past
+/// `max_emitted_count` or `max_threads`, and as `draw` does.
 STRIPEHMM_API void emit_fasta(const Emitter& emitter, std::string_view name, std::uint64_t count,
                               std::size_t threads,
                               const std::function<void(const std::string&)>& write);

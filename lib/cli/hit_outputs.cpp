@@ -7,11 +7,13 @@
 #include <algorithm>
 #include <ctime>
 #include <filesystem>
+#include <limits>
 
 namespace stripehmm::cli {
 namespace {
 
-constexpr std::size_t least_width = 120;
+constexpr std::size_t least_width = 120,
+                      most_width = std::numeric_limits<int>::max();  // As in HMMER.
 
 std::string one_line(std::string text) {
   std::ranges::replace_if(
@@ -67,11 +69,8 @@ HitOutputs::HitOutputs(Arguments& arguments, Job job) : arguments_(arguments), j
                     [this] { options_.alignments = false; });
   arguments.on_flag("--notextw", "Never cut or wrap the report's lines",
                     [this] { options_.width = 0; });
-  arguments.on_option("--textw", "N", "The report's width. Default: 120",
-                      [this](const std::string& text) {
-                        options_.width = parse_number<std::size_t>(text);
-                        if (options_.width < least_width) throw UsageError("expected 120 or more");
-                      });
+  arguments.count("--textw", options_.width, least_width, most_width,
+                  "The report's width. Default: 120");
 }
 
 bool HitOutputs::any_named() const {
@@ -164,7 +163,6 @@ std::string HitOutputs::banner() const {
   constexpr std::string_view rule =
       "# - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - -";
   const bool search = job_ == Job::search;
-  // Parsers take the first word to tell which columns are the query's.
   return fmt::format(
       "# {} :: its layout, written by stripehmm {}\n{}\n# {:<33}{}\n# {:<33}{}\n{}\n\n",
       search ? "hmmsearch" : "hmmscan", STRIPEHMM_VERSION, rule,

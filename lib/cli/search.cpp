@@ -22,6 +22,7 @@ class ShardOrHits {
     arguments.option("--shard", "FILE", shard_path_, "Write only this, for `stripehmm merge`");
   }
 
+  bool is_shard() const { return shard_path_.has_value(); }
   bool needs_alignments() const { return hits_.needs_alignments(); }
 
   void open(const std::vector<std::string>& inputs, std::string queries, std::string targets) {
@@ -46,27 +47,12 @@ class ShardOrHits {
   std::optional<OutputFile> shard_file_;
 };
 
-// Part "I/N" of a file.
-FilePart parse_part(const std::string& part, const std::string& path) {
-  const std::size_t slash = part.find('/');
-  const auto number = [&](const std::string& text) -> std::uint64_t {
-    const bool digits = !text.empty() && text.size() < 8 &&
-                        text.find_first_not_of("0123456789") == std::string::npos;
-    return digits ? parse_number<std::uint32_t>(text) : 0;
-  };
-  const std::uint64_t index = number(part.substr(0, slash));
-  const std::uint64_t count = slash == std::string::npos ? 0 : number(part.substr(slash + 1));
-  if (index < 1 || index > count)
-    throw UsageError("--part " + part + ": expected I/N, with I from 1 to N");
-  std::error_code error;
-  const std::uint64_t size = std::filesystem::file_size(path, error);
-  if (error) throw Error(fmt::format("{}: --part needs a plain file: {}", path, error.message()));
-  return {size, count, index};
-}
-
-ByteRange range_of(const FilePart& part) {
-  const std::uint64_t step = part.file_bytes / part.count + 1;
-  return {(part.index - 1) * step, part.index * step};
+// "I/N", as its index and its count.
+FilePart parse_part(const std::string& text) {
+  const std::size_t slash = text.find('/');
+  if (slash == std::string::npos) throw UsageError("expected I/N");
+  const auto count = parse_number<std::uint64_t>(text.substr(slash + 1), 1, max_file_parts);
+  return {.count = count, .index = parse_number<std::uint64_t>(text.substr(0, slash), 1, count)};
 }
 
 }  // namespace
@@ -74,19 +60,20 @@ ByteRange range_of(const FilePart& part) {
 int search_command(Arguments& arguments) {
   ShardOrHits outputs(arguments);
   SearchArguments given(arguments, "--tformat");
-  std::optional<std::string> part;
-  arguments.option("--part", "I/N", part, "Search only the Ith of N parts of a plain FASTA file");
+  FilePart part;
+  arguments.on_option("--part", "I/N", "Search only the Ith of N parts of a plain FASTA file",
+                      [&](const std::string& text) { part = parse_part(text); });
   arguments.parse();
   given.settle();
-  const FilePart file_part = part ? parse_part(*part, given.sequences) : FilePart{};
-  if (part) given.sequence_options.range = range_of(file_part);
   given.options.alignments = outputs.needs_alignments();
   outputs.open({given.profiles, given.sequences}, given.profiles, given.sequences);
 
   const std::vector<Profile> profiles = read_profiles(given.profiles, given.options.threads);
   const SequenceFile database{given.sequences, given.sequence_options};
-  Shard shard = search_shard(profiles, database, given.options);
-  if (part && arguments.given("--shard")) shard.parts = {file_part};
+  Shard shard = outputs.is_shard() || part.count > 1
+                    ? search_file_part(profiles, database, part.index, part.count, given.options)
+                    : search_shard(profiles, database, given.options);
+  if (!outputs.is_shard()) shard.parts.clear();  // One part alone is what was asked for.
   outputs.write(std::move(shard), given.options.threads);
   return 0;
 }
@@ -138,7 +125,8 @@ int merge_command(Arguments& arguments) {
     try {
       merge(*whole, std::move(shard));
     } catch (const Error& mismatch) {
-      throw Error(fmt::format("{} and {}: {}", paths.front(), path, mismatch.what()));
+      throw Error(fmt::format("cannot add {} to {}{}: {}", path, paths.front(),
+                              seen.size() > 2 ? " and the others before it" : "", mismatch.what()));
     }
   }
   outputs.write(std::move(whole).value(), threads);

@@ -1,12 +1,13 @@
 #include "io/pressed_library.hpp"
 
-#include <fcntl.h>
 #include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstring>
+#include <numbers>
 #include <utility>
 
 #include "stripehmm/limits.hpp"
@@ -67,39 +68,59 @@ bool is_newer(const struct stat& a, const struct stat& b) {
   return time(a.st_ctim) > time(b.st_ctim) && time(a.st_mtim) >= time(b.st_mtim);
 }
 
+// A cost is the offset less the score, in whole thirds of a bit, and stops at 255.
+bool same_first_node(const PressedFilter& filter, const ProfileHeading& heading) {
+  const std::span<const double> background = standard_background(heading.profile.alphabet);
+  for (std::size_t a = 0; a < background.size(); ++a) {
+    const double nats = heading.first_match_nats[a] + std::log(background[a]);
+    const double cost = std::min(255.0, filter.offset + nats * 3 / std::numbers::ln2);
+    if (std::abs(cost - filter.costs[a * filter.vectors * PressedFilter::lanes]) > 0.501)
+      return false;
+  }
+  return true;
+}
+
+// The text has five decimals at most, and the filter has floats.
+bool agree(const PressedFilter& filter, const ProfileHeading& heading) {
+  const auto near = [](double a, double b) { return a == b || std::abs(a - b) < 4e-6; };
+  const auto is_nats_of = [&](double nats, float p) { return near(nats, -std::log(p)); };
+  const std::vector<double>& composition = heading.composition_nats;
+  return filter.name == heading.profile.name && filter.length == heading.length && heading.msv &&
+         near(filter.msv.location, heading.msv->location) &&
+         near(filter.msv.lambda, heading.msv->lambda) &&
+         std::equal(composition.begin(), composition.end(), filter.composition.begin(),
+                    is_nats_of) &&
+         same_first_node(filter, heading);
+}
+
 }  // namespace
 
 class PressedLibrary::Cursor {
  public:
-  Cursor(const File& file, std::uint64_t start) : position(start), file_(file) {}
+  Cursor(FileWindow& file, std::uint64_t start) : position(start), file_(file) {}
 
   template <class T>
   T read() {
     T value{};
-    fill(&value, sizeof value);
+    std::memcpy(&value, take(sizeof value).data(), sizeof value);
     return value;
   }
 
   template <class Vector>
   void read(Vector& values, std::size_t count) {
-    require(count <= file_.size);
+    const std::string_view bytes = take(count * sizeof values[0]);
     values.resize(count);
-    fill(values.data(), count * sizeof values[0]);
+    std::memcpy(values.data(), bytes.data(), bytes.size());
   }
 
   // Text after its size, which counts a final zero.
   std::string text() {
-    std::string bytes;
-    read(bytes, read<std::uint32_t>());
-    return bytes.substr(0, bytes.find('\0'));
+    const std::string_view bytes = take(read<std::uint32_t>());
+    return std::string(bytes.substr(0, bytes.find('\0')));
   }
 
   // A character for each node, between two that mean nothing.
-  std::string column(std::size_t length) {
-    std::string bytes;
-    read(bytes, length + 2);
-    return bytes.substr(1, length);
-  }
+  std::string column(std::size_t length) { return std::string(take(length + 2).substr(1, length)); }
 
   std::vector<double> probabilities(std::size_t count) {
     std::vector<float> values;
@@ -109,48 +130,61 @@ class PressedLibrary::Cursor {
     return result;
   }
 
+  std::string_view take(std::size_t size) {
+    const std::string_view bytes = file_.view(position, size);
+    require(bytes.size() == size);
+    position += size;
+    return bytes;
+  }
+
   std::uint64_t position;
 
  private:
-  void fill(void* into, std::size_t size) {
-    const auto got = ::pread(file_.descriptor.get(), into, size, static_cast<off_t>(position));
-    require(std::cmp_equal(got, size));
-    position += size;
-  }
-
-  const File& file_;
+  FileWindow& file_;
 };
 
-std::optional<PressedLibrary> PressedLibrary::open(const Source& text) {
-  if (text.text() || text.is_standard_input()) return std::nullopt;
-  struct stat original {};
-  PressedLibrary library;
-  library.has_text_ = ::stat(text.path().c_str(), &original) == 0;
-  const auto open_beside = [&](File& file, const char* suffix) {
-    file.descriptor =
-        Descriptor(::open((text.path() + suffix).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-    struct stat status {};
-    if (::fstat(file.descriptor.get(), &status) != 0) return false;
-    file.size = static_cast<std::uint64_t>(status.st_size);
-    return S_ISREG(status.st_mode) && (!library.has_text_ || is_newer(status, original));
-  };
-  if (!open_beside(library.filters_, ".h3f") || !open_beside(library.profiles_, ".h3m")) {
+std::optional<PressedLibrary> PressedLibrary::open(const Source& source) {
+  if (source.text() || source.is_standard_input()) return std::nullopt;
+  PressedLibrary library(source.path());
+  if (!library.filters_ || !library.profiles_) return std::nullopt;
+  try {
+    const auto header = Cursor(library.filters_, 0).read<FilterHeader>();
+    if (header.magic != filter_magic || header.alphabet - 1 >= alphabets.size())
+      return std::nullopt;
+    library.alphabet_ = alphabets[header.alphabet - 1];
+    struct stat text {};
+    if (::stat(source.path().c_str(), &text) != 0) return library;
+    // Opening a named pipe here would take it from the reader that follows.
+    if (!S_ISREG(text.st_mode) || !is_newer(library.filters_.status(), text)) return std::nullopt;
+    const auto first = LibraryText(FileWindow(source.path())).next();
+    if (!first || first->profile.alphabet != library.alphabet_) return std::nullopt;
+  } catch (const Error&) {
     return std::nullopt;
   }
-  FilterHeader header{};
-  if (::pread(library.filters_.descriptor.get(), &header, sizeof header, 0) != sizeof header ||
-      header.magic != filter_magic || header.alphabet - 1 >= alphabets.size()) {
-    return std::nullopt;
-  }
-  library.alphabet_ = alphabets[header.alphabet - 1];
+  library.text_.emplace(FileWindow(source.path()));
   return library;
 }
 
 std::size_t PressedLibrary::estimated_nodes() const {
-  return profiles_.size / (sizeof(float) * (2 * letter_count(alphabet_) + 7));
+  return profiles_.size() / (sizeof(float) * (2 * letter_count(alphabet_) + 7));
 }
 
-bool PressedLibrary::next(PressedFilter& filter) {
+const PressedFilter* PressedLibrary::next() {
+  const bool more = position_ < filters_.size();
+  if (more) read_filter();
+  if (text_) {
+    heading_ = text_->next();
+    require(more ? heading_ && heading_->profile.alphabet == alphabet_ && agree(filter_, *heading_)
+                 : !heading_);
+  } else if (!more) {  // A file cut between two records shows only by the other.
+    Cursor last(profiles_, filter_.profile_position);
+    read_profile(last);
+    require(last.position == profiles_.size());
+  }
+  return more ? &filter_ : nullptr;
+}
+
+void PressedLibrary::read_filter() {
   struct [[gnu::packed]] Constants {
     std::int32_t max_length;
     std::uint8_t entry_cost, exit_cost, move_cost;
@@ -166,7 +200,7 @@ bool PressedLibrary::next(PressedFilter& filter) {
   constexpr std::size_t extra_ssv_vectors = 17;
   const std::size_t rows = code_count(alphabet_) + 2;
 
-  if (position_ == filters_.size) return false;
+  PressedFilter& filter = filter_;
   Cursor cursor(filters_, position_);
   const auto header = cursor.read<FilterHeader>();
   require(header.magic == filter_magic && header.length >= 1 &&
@@ -174,7 +208,8 @@ bool PressedLibrary::next(PressedFilter& filter) {
           alphabets[header.alphabet - 1] == alphabet_);
   filter.length = header.length;
   filter.vectors = std::max<std::size_t>(2, (filter.length - 1) / PressedFilter::lanes + 1);
-  cursor.position += std::uint64_t{header.name_length} + 1;
+  filter.name = cursor.take(header.name_length);
+  ++cursor.position;
   const auto constants = cursor.read<Constants>();
   filter.offset = constants.offset;
   filter.entry_cost = constants.entry_cost;
@@ -183,34 +218,37 @@ bool PressedLibrary::next(PressedFilter& filter) {
   const auto tail = cursor.read<Tail>();
   require(tail.magic == filter_magic && tail.lambda > 0);
   filter.msv = {tail.mu, tail.lambda};
+  for (std::size_t a = 0; a < filter.composition.size(); ++a) {
+    filter.composition[a] = tail.composition[a];
+  }
   filter.profile_position = tail.profile_position;
   position_ = cursor.position;
-  if (position_ == filters_.size) {  // A file cut between two records shows only by the other.
-    Cursor last(profiles_, filter.profile_position);
-    read_profile(last, filter.length);
-    require(last.position == profiles_.size);
+}
+
+bool PressedLibrary::has_cutoff(int line) {
+  if (!heading_) {
+    return Cursor(profiles_, filter_.profile_position)
+        .read<ProfileHeader>()
+        .has(first_cutoff + line);
   }
-  return true;
+  const Annotation& notes = heading_->profile.annotation;
+  return std::array{notes.gathering, notes.trusted, notes.noise}.at(line).has_value();
 }
 
-bool PressedLibrary::has_cutoff(const PressedFilter& filter, int line) const {
-  return Cursor(profiles_, filter.profile_position).read<ProfileHeader>().has(first_cutoff + line);
-}
-
-Profile PressedLibrary::profile(const PressedFilter& filter) const {
-  Cursor cursor(profiles_, filter.profile_position);
-  return read_profile(cursor, filter.length);
+Profile PressedLibrary::profile() {
+  if (text_) return text_->profile();
+  Cursor cursor(profiles_, filter_.profile_position);
+  return read_profile(cursor);
 }
 
 std::vector<Profile> PressedLibrary::profiles() {
   std::vector<Profile> all;
-  position_ = 0;
-  for (PressedFilter filter; next(filter);) all.push_back(profile(filter));
+  for (position_ = 0; next();) all.push_back(profile());
   return all;
 }
 
-Profile PressedLibrary::read_profile(Cursor& cursor, std::size_t length) const {
-  const std::size_t M = length, K = letter_count(alphabet_);
+Profile PressedLibrary::read_profile(Cursor& cursor) const {
+  const std::size_t M = filter_.length, K = letter_count(alphabet_);
   const auto header = cursor.read<ProfileHeader>();
   require(header.magic == profile_magic && header.length == M);
 

@@ -153,6 +153,30 @@ std::deque<Group> make_groups(std::span<const Profile> profiles, Pairs pairs,
 
 }  // namespace
 
+Record record_of(const Profile& profile) {
+  return {profile.name, profile.annotation.accession, profile.annotation.description,
+          profile.length()};
+}
+
+Record record_of(const SequenceBatch& batch, std::size_t n) {
+  return {.name = std::string(batch.names[n]),
+          .description = std::string(batch.descriptions[n]),
+          .length = batch.residues[n].size()};
+}
+
+void count(StageCounts& counts, Stage passed) {
+  counts.msv += passed >= Stage::msv;
+  counts.bias += passed >= Stage::bias;
+  counts.viterbi += passed >= Stage::viterbi;
+  counts.forward += passed >= Stage::forward;
+}
+
+StageCounts totals(std::span<const Profile> profiles) {
+  StageCounts counts{.targets = profiles.size()};
+  for (const Profile& profile : profiles) counts.target_length += profile.length();
+  return counts;
+}
+
 void check_search(std::span<const Profile> profiles, const SearchOptions& options) {
   check_options(options);
   check_profiles(profiles, options.thresholds);
@@ -160,6 +184,12 @@ void check_search(std::span<const Profile> profiles, const SearchOptions& option
 
 BatchSource open_batches(const Database& database, Alphabet alphabet, std::size_t nodes) {
   return {database, alphabet, nodes > kept_nodes ? large_batch_bytes : small_batch_bytes};
+}
+
+BatchSource checked_batches(std::span<const Profile> profiles, const Database& database,
+                            const SearchOptions& options) {
+  check_search(profiles, options);
+  return open_batches(database, profiles.front().alphabet, totals(profiles).target_length);
 }
 
 void compare_all(std::span<const Profile> profiles, BatchSource& source, Pairs pairs,

@@ -31,11 +31,24 @@ struct Tile {
   std::vector<Found> found;
 };
 
+Record record_of(const Profile& profile);
+Record record_of(const SequenceBatch& batch, std::size_t n);
+
+/// Adds a pair to the count of each filter that it passed.
+void count(StageCounts& counts, Stage passed);
+
+/// The number of profiles, and of their nodes.
+StageCounts totals(std::span<const Profile> profiles);
+
 /// Throws Error for profiles or options that `search` refuses.
 void check_search(std::span<const Profile> profiles, const SearchOptions& options);
 
 /// The batches that suit a library of this many nodes.
 BatchSource open_batches(const Database& database, Alphabet alphabet, std::size_t nodes);
+
+/// `check_search`, and then the batches that suit these profiles.
+BatchSource checked_batches(std::span<const Profile> profiles, const Database& database,
+                            const SearchOptions& options);
 
 /// Whether most pairs will fail the MSV filter. If not, SSV is not worth preparing.
 enum class Pairs { unscreened, shortlisted };

@@ -62,6 +62,7 @@ void apply_thresholds(QueryResult& result, const Thresholds& thresholds) {
   for (Hit& hit : result.hits) mark(hit, thresholds, result);
 
   const bool by_score = thresholds.cutoff || thresholds.include.bits;
+  result.ranked_by_score = by_score;
   std::ranges::sort(result.hits, {}, [by_score](const Hit& hit) {
     return std::tuple(by_score ? -hit.bits : hit.log_p, std::string_view(hit.target.name),
                       hit.index);

@@ -74,6 +74,7 @@ class Report : public detail::TextLines {
         counts.target_length, pick("residues searched", "nodes"));
     const auto passed = [&](std::string_view caption, std::uint64_t count, double limit) {
       const auto targets = static_cast<double>(counts.targets);
+      limit = std::min(limit, 1.0);
       add("{:<28} {:15}  ({:.6g}); expected {:.1f} ({:.6g})", caption, count,
           static_cast<double>(count) / std::max(targets, 1.0), limit * targets, limit);
     };

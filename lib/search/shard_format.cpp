@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "io/binary.hpp"
 #include "io/bytes.hpp"
@@ -15,16 +16,19 @@ namespace {
 using detail::binary::is;
 
 constexpr std::string_view format_name = "stripehmm shard ";
-constexpr std::string_view first_line = "stripehmm shard 1\n";
 
-// Any change here needs a new version in `first_line`.
+// Any change here needs a new version.
+template <int version>
 struct Layout {
+  static std::string first_line() { return fmt::format("{}{}\n", format_name, version); }
+
   template <class T, class Each>
   static void fields(T& v, Each& each) {
     if constexpr (is<T, Shard>) {
       each(v.settings, v.profile_checksum, v.results, v.parts);
     } else if constexpr (is<T, FilePart>) {
       each(v.file_bytes, v.count, v.index);
+      if constexpr (version >= 2) each(v.digest);
     } else if constexpr (is<T, SearchSettings>) {
       each(v.mode, v.filters, v.thresholds, v.null2, v.alignments, v.seed);
     } else if constexpr (is<T, ModeOptions>) {
@@ -59,31 +63,42 @@ struct Layout {
   }
 };
 
-// Stops at once if the start is not that of a shard of this version.
+using Current = Layout<2>;
+
+// Stops at once if the start is not that of a shard.
 std::string read_all(const Source& source) {
   const auto input = detail::open_bytes(source);
   std::string bytes;
   std::vector<char> buffer(std::size_t{1} << 16);
   while (const std::size_t size = input->read(buffer)) {
     bytes.append(buffer.data(), size);
-    if (bytes.size() >= first_line.size() && !bytes.starts_with(first_line)) break;
+    if (bytes.size() >= format_name.size() && !bytes.starts_with(format_name)) break;
   }
-  if (bytes.starts_with(first_line)) return bytes;
-  throw Error(fmt::format("{}: {}", source.name(),
-                          bytes.starts_with(format_name)
-                              ? "the shard was written by another version of stripehmm"
-                              : "not a shard, which `stripehmm search --shard` writes"));
+  if (bytes.starts_with(format_name)) return bytes;
+  throw Error(source.name() + ": not a shard, which `stripehmm search --shard` writes");
 }
 
-// What the reports rely on.
+Shard unpack(const Source& source) {
+  const std::string bytes = read_all(source);
+  if (bytes.starts_with(Layout<1>::first_line())) {
+    return detail::binary::unpack<Layout<1>, Shard>(Layout<1>::first_line(), bytes);
+  }
+  if (!bytes.starts_with(Current::first_line())) {
+    throw Error(source.name() + ": the shard was written by another version of stripehmm");
+  }
+  return detail::binary::unpack<Current, Shard>(Current::first_line(), bytes);
+}
+
+// What sorting and the reports rely on.
 bool is_sound(const Hit& hit, std::size_t profile_length) {
-  return !hit.domains.empty() && std::ranges::all_of(hit.domains, [&](const DomainHit& domain) {
+  if (hit.domains.empty() || std::isunordered(hit.bits, hit.log_p)) return false;
+  return std::ranges::all_of(hit.domains, [&](const DomainHit& domain) {
     const AlignmentText& text = domain.alignment;
     const auto fits = [&](const std::string& row) { return row.size() == text.profile.size(); };
     const auto fits_or_absent = [&](const std::string& row) { return row.empty() || fits(row); };
-    return fits(text.agreement) && fits(text.sequence) && fits(text.posterior) &&
-           fits_or_absent(text.structure) && fits_or_absent(text.reference) &&
-           fits_or_absent(text.mask) && domain.nodes.first >= 1 &&
+    return !std::isunordered(domain.bits, domain.log_p) && fits(text.agreement) &&
+           fits(text.sequence) && fits(text.posterior) && fits_or_absent(text.structure) &&
+           fits_or_absent(text.reference) && fits_or_absent(text.mask) && domain.nodes.first >= 1 &&
            domain.nodes.first <= domain.nodes.last && domain.nodes.last <= profile_length;
   });
 }
@@ -91,15 +106,16 @@ bool is_sound(const Hit& hit, std::size_t profile_length) {
 }  // namespace
 
 std::string serialise(const Shard& shard) {
-  return detail::binary::pack<Layout>(first_line, shard);
+  return detail::binary::pack<Current>(Current::first_line(), shard);
 }
 
 Shard read_shard(const Source& source) {
   try {
-    auto shard = detail::binary::unpack<Layout, Shard>(first_line, read_all(source));
+    Shard shard = unpack(source);
     for (const QueryResult& result : shard.results) {
-      if (result.query.length > max_profile_length)
+      if (result.query.length > max_profile_length) {
         throw detail::DamagedInput{"a profile is too long"};
+      }
       for (const Hit& hit : result.hits) {
         if (!is_sound(hit, result.query.length)) throw detail::DamagedInput{"a hit is malformed"};
       }

@@ -54,19 +54,18 @@ bool may_pass(const PressedFilter& filter, std::span<const Query> queries, doubl
 
 std::optional<Shortlist> shortlist(PressedLibrary& library, std::span<const Residues> queries,
                                    const SearchSettings& settings) {
-  if (settings.mode.mode == Mode::swentry) return std::nullopt;  // Its two lines are not pressed.
   const std::vector<Query> prepared = prepare(library.alphabet(), queries);
   const std::optional<CutoffKind> cutoff = settings.thresholds.cutoff;
   Shortlist list;
-  PressedFilter filter;
   AlignedVector<std::uint8_t> row;
   try {
-    for (; library.next(filter); ++list.library.targets) {
-      if (cutoff && !library.has_cutoff(filter, static_cast<int>(*cutoff))) return std::nullopt;
-      list.library.target_length += filter.length;
-      if (!list.profiles.empty() && !may_pass(filter, prepared, settings.filters.msv, row))
+    for (; const PressedFilter* const filter = library.next(); ++list.library.targets) {
+      if (cutoff && !library.has_cutoff(static_cast<int>(*cutoff))) return std::nullopt;
+      list.library.target_length += filter->length;
+      if (!list.profiles.empty() && !may_pass(*filter, prepared, settings.filters.msv, row)) {
         continue;
-      list.profiles.push_back(library.profile(filter));
+      }
+      list.profiles.push_back(library.profile());
       list.indices.push_back(list.library.targets);
     }
   } catch (const Error&) {

@@ -170,7 +170,10 @@ std::string format_pfam_tables(const QueryResult& result) {
       rows.push_back({&hit, &domain, number});
     });
   }
-  std::ranges::stable_sort(rows, {}, [](const Row& row) { return row.domain->log_p; });
+  std::ranges::stable_sort(rows, {}, [&](const Row& row) {
+    return std::pair(result.ranked_by_score ? -row.domain->bits : row.domain->log_p,
+                     std::string_view(row.hit->target.name));
+  });
   lines.add("\n# Domain scores\n# -------------\n#");
   lines.add(
       "# {:<{}}   bits   E-value   hit  bias env-st env-en ali-st ali-en hmm-st hmm-en     "

@@ -58,7 +58,9 @@ TEST_CASE("search refuses, by name, options that it lacks or that exclude each o
   refuses("--max --F1 0.5", {"--max", "--F1"});
   refuses("--tblout t --domtblout ./t", {"two outputs"});
   refuses("--shard s --tblout t", {"--shard", "merge"});
-  refuses("--part 3/2", {"--part", "I/N"});
+  refuses("--part 3/2", {"--part", "from 1 to 2"});
+  refuses("--part 1/99999999999", {"--part", "10000000"});
+  refuses("--cpu 99999", {"--cpu", "1024"});
   terminal.refuses("stripehmm scan -A x a.hmm b.fa", {"-A"}, 2);
   terminal.refuses("stripehmm merge $SAMPLES/hmmer3/tiny.hmm", {"tiny.hmm", "not a shard"});
 }
@@ -142,14 +144,32 @@ TEST_CASE("the parts of a file merge into one whole run" * doctest::skip(no_shar
   data.output("stripehmm search --part 2/2 --shard half lib.hmm db.fa");
   data.refuses("stripehmm merge -o r 1.gz half", {"part 1/2"});
   data.output("stripehmm search -E 1 --part 3/3 --shard other lib.hmm db.fa");
-  data.refuses("stripehmm merge 12 other", {"12 and other", "different options"});
+  data.refuses("stripehmm merge 12 other", {"other to 12", "different options"});
+}
+
+TEST_CASE("no sequences are merged twice, however they were cut") {
+  const Terminal terminal;
+  terminal.output(
+      "cp $SAMPLES/hmmer3/tiny.hmm .; stripehmm emit -n 50 tiny.hmm >a.fa; gzip -k a.fa\n"
+      "sed '/^>/!y/ACGT/CGTA/' a.fa >b.fa; touch none.fa\n"
+      "shard() { stripehmm search --shard $1 tiny.hmm \"${@:2}\"; }\n"
+      "shard a a.fa; shard again - <a.fa.gz; shard b b.fa; shard none none.fa; cp none none2\n"
+      "for n in 1 2; do shard a$n a.fa --part $n/2; cp a$n c$n; shard b$n b.fa --part $n/2; done\n"
+      "for n in 1 2 3; do shard t$n a.fa --part $n/3; done; stripehmm merge --shard ab a b");
+  const std::string whole = terminal.output("cat a.fa b.fa | stripehmm search --tsv - tiny.hmm -");
+  for (const std::string shards : {"a b", "ab none none2", "a1 a2 b1 b2", "t1 t2 t3 b"}) {
+    CHECK(terminal.output("stripehmm merge --tsv - " + shards) == whole);
+  }
+  for (const std::string shards : {"a again", "ab again", "a1 a2 c1 c2", "a a1 a2", "a? t?"}) {
+    terminal.refuses("stripehmm merge -o r " + shards, {"the shards repeat"});
+  }
 }
 
 TEST_CASE("search gives the report and tables of hmmsearch" * doctest::skip(cannot_judge())) {
   const RealData data;
   for (const std::string options :
        {"", "--cut_ga --acc --notextw", "-T 12 --domT 5 --incT 20 --incdomT 15 --nonull2 --noali",
-        "--nobias --F1 0.1 --F2 0.01 --F3 1e-4 -Z 100 --domZ 7 -E 1e-3 --seed 7 --textw 150"}) {
+        "--nobias --F1 0.1 --F2 3 --F3 1e-4 -Z 100 --domZ 7 -E 1e-3 --seed 7 --textw 150"}) {
     INFO(options);
     const std::string rest = options +
                              " --tblout t --domtblout d --pfamtblout p -A a lib.hmm db.fa >r\n"
@@ -163,7 +183,8 @@ TEST_CASE("scan gives the report and tables of hmmscan, pressed or not" *
   const RealData data;
   data.output("hmmpress lib.hmm");
   for (const std::string options : {"", "--cut_ga"}) {
-    const std::string rest = options + " --tblout t --domtblout d lib.hmm db.fa >r\ncat r t d";
+    const std::string rest =
+        options + " --tblout t --domtblout d --pfamtblout p lib.hmm db.fa >r\ncat r t d p";
     check_alike(data.rows("stripehmm scan " + rest), data.rows("hmmscan " + rest));
   }
 
@@ -183,19 +204,39 @@ TEST_CASE("scan gives the report and tables of hmmscan, pressed or not" *
   data.output("truncate -s -100 bare/lib.hmm.h3m");
   data.refuses("stripehmm scan bare/lib.hmm few.fa", {"bare/lib.hmm", "damaged"});
 
-  // Only pressed files that are newer than the text, and whole, stand in for it.
-  data.output("sed -i 's/^NAME  /&new-/' lib.hmm");
-  check_mentions(data.rows("stripehmm scan lib.hmm few.fa"), {">> new-"});
-  data.output("mkdir copy; cp -p lib.hmm copy; sleep 0.05; cp -p lib.hmm.h3? copy");
-  check_mentions(data.rows("stripehmm scan copy/lib.hmm few.fa"), {">> new-"});
-  data.output("touch lib.hmm.h3?");
-  CHECK(data.rows("stripehmm scan --cut_ga lib.hmm few.fa") == from_text);
-  data.output("truncate -s -100 lib.hmm.h3f");
-  check_mentions(data.rows("stripehmm scan lib.hmm few.fa"), {">> new-"});
+  CHECK(data.rows("stripehmm scan --mode swentry lib.hmm few.fa") ==
+        data.rows("stripehmm scan --mode swentry - few.fa <lib.hmm"));
+}
+
+TEST_CASE("stale pressed files change no result, whatever their times" *
+          doctest::skip(cannot_judge())) {
+  const RealData data;
   data.output(
-      "sed 's/^NAME  new-/NAME  /; /^\\/\\//q' lib.hmm >one.hmm; hmmpress one.hmm\n"
-      "truncate -r one.hmm.h3f lib.hmm.h3f");
-  check_mentions(data.rows("stripehmm scan lib.hmm few.fa"), {">> new-"});
+      "mv lib.hmm all.hmm; awk '{ print >\"p\" n + 1 } /^\\/\\// { ++n }' all.hmm\n"
+      "cat p1 p2 p3 >old.hmm; hmmpress old.hmm; hmmpress p1\n"
+      "for n in 1 2 3 4; do hmmemit --seed 1 p$n; done >few.fa; hmmemit --seed 1 p4 >four.fa");
+  const auto check_after = [&](const std::string& text, const std::string& queries = "few.fa",
+                               const std::string& then = "") {
+    INFO(text);
+    data.output("{ " + text + "; } >lib.hmm; sleep 0.02\n" +
+                "for s in f m; do cp old.hmm.h3$s lib.hmm.h3$s; done; " + then);
+    CHECK(data.rows("stripehmm scan lib.hmm " + queries) ==
+          data.rows("stripehmm scan - " + queries + " <lib.hmm"));
+  };
+  check_after("cat p1 p2 p3");
+  check_after("cat p1 p2 p3 p4");
+  check_after("cat p1 p2");
+  check_after("cat p1 p4 p3", "four.fa");
+  check_after("sed 's/^NAME  /&new-/; s/^DESC  /&new /' old.hmm");
+  check_after("sed 's/^STATS LOCAL MSV .*/STATS LOCAL MSV 9.0 0.7/' old.hmm");
+  check_after("sed 's/^STATS LOCAL MSV .*/STATS LOCAL MSV -40.0 0.7/' old.hmm", "four.fa");
+  check_after("sed 's/$/\\r/' old.hmm");
+  check_after("sed -E '/^ +7 /s/ +/ /g' old.hmm");
+  check_after("sed -E 's/^( +[0-9]+ +)([0-9.]+)( +)([0-9.]+)/\\1\\4\\3\\2/' old.hmm");
+  check_after("sed -E 's/^( +9 +)([0-9.]+)( +)([0-9.]+)/\\1\\4\\3\\2/' old.hmm");
+  check_after("cat $SAMPLES/hmmer3/tiny.hmm", "$SAMPLES/fastq/odd.fq");
+  check_after("cat old.hmm", "few.fa", "truncate -s -100 lib.hmm.h3f");
+  check_after("cat old.hmm", "few.fa", "truncate -r p1.h3f lib.hmm.h3f");
 }
 
 TEST_CASE("Biopython reads the report and both tables" *

@@ -118,7 +118,10 @@ TEST_CASE("shards of other profiles or settings do not merge, and damaged ones a
         [&] { read(std::string(bytes).replace(n, 1, 1, static_cast<char>(bytes[n] ^ 4))); },
         {"a.shard"});
   }
-  check_refuses([&] { read("stripehmm shard 2\n........"); }, {"another version"});
+  check_refuses([&] { read("stripehmm shard 3\n........"); }, {"another version"});
+  shard.results[0].hits = {hit_with("a", std::nan(""), 0.1, {0.1})};
+  shard.results[0].hits[0].domains[0].nodes = {1, 1};
+  check_refuses([&] { read(serialise(shard)); }, {"malformed"});
 }
 
 TEST_CASE("a scan has the scores of a search, and counts profiles") {
@@ -198,6 +201,18 @@ TEST_CASE("thresholds go by E-value, by score or by the profile's cutoff") {
   REQUIRE(result.hits.size() == 2);
   CHECK(result.hits[1].included);
   CHECK((result.hits[0].domains[0].included && !result.hits[0].domains[1].reported));
+}
+
+TEST_CASE("Pfam's table ranks domains as the hits are ranked") {
+  QueryResult raw{
+      .counts = {.targets = 1},
+      .hits = {hit_with("likely", 30, 1e-9, {1e-9}), hit_with("high", 40, 1e-8, {1e-8})}};
+  raw.hits[1].domains[0].bits = 40;
+  for (const bool by_score : {false, true}) {
+    QueryResult result = raw;
+    apply_thresholds(result, by_score ? Thresholds{.include = {.bits = 1}} : Thresholds{});
+    CHECK(split(format_pfam_tables(result), '\n').back().starts_with(by_score ? "likely" : "high"));
+  }
 }
 
 TEST_CASE("of two domains with one alignment the better is reported") {

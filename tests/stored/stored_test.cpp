@@ -18,7 +18,13 @@ std::string stored(const std::string& name) {
 }
 
 TEST_CASE("shards of version 1 open whole") {
-  for (const char* name : {"1/local.shard", "1/swentry.shard"}) {
+  for (const std::string name : {"local.shard", "swentry.shard"}) {
+    CHECK(serialise(read_shard(Source::from_text(stored("1/" + name)))) == stored("2/" + name));
+  }
+}
+
+TEST_CASE("shards of version 2 open whole") {
+  for (const char* name : {"2/local.shard", "2/swentry.shard", "2/part.shard"}) {
     CHECK(serialise(read_shard(Source::from_text(stored(name)))) == stored(name));
   }
 }

@@ -78,6 +78,8 @@ struct QueryResult {
 
   /// Set by `apply_thresholds`: Z and domZ.
   double search_space = 0, domain_search_space = 0;
+  /// Set by `apply_thresholds`: whether the best is the highest score, and not the lowest P-value.
+  bool ranked_by_score = false;
 
   bool operator==(const QueryResult&) const = default;
 };

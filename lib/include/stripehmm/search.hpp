@@ -1,6 +1,7 @@
 // Whole searches: profiles against a database, with the stages and the answers of HMMER's. See
 // docs/search.md. Results do not depend on the number of threads. The sequences are read once, so
-// they may come from a pipe, and are never all in memory.
+// they may come from a pipe, and are never all in memory. Threads may share the profiles and the
+// sequences of any call. A search takes time in proportion to all nodes times all residues.
 #pragma once
 
 #include <cstddef>
@@ -76,14 +77,18 @@ STRIPEHMM_API void scan(std::span<const Profile> profiles, const Database& queri
                         const std::function<void(QueryResult&)>& take);
 
 /// The same, from the library's file. For a few queries it reads only the profiles that they may
-/// hit, if the files of `hmmpress` lie beside it and are newer.
+/// hit, if the files of `hmmpress` lie beside it, are newer, and agree with every profile's
+/// heading.
 STRIPEHMM_API void scan(const Source& library, const Database& queries,
                         const SearchOptions& options,
                         const std::function<void(QueryResult&)>& take);
 
+inline constexpr std::uint64_t max_file_parts = 10'000'000;
+
 /// The `index`th, from 1, of the `count` parts of a file, which its size stands for.
 struct FilePart {
   std::uint64_t file_bytes = 0, count = 1, index = 1;
+  std::uint64_t digest = 0;  ///< Of its sequences' names and residues; 0 if unknown or empty.
 
   bool operator==(const FilePart&) const = default;
 };
@@ -93,28 +98,34 @@ struct Shard {
   SearchSettings settings;
   std::uint32_t profile_checksum = 0;
   std::vector<QueryResult> results;
-  std::vector<FilePart> parts;  ///< Set by a caller who cuts up a file, for `finish` to check.
+  std::vector<FilePart> parts;  ///< What was searched, for `merge` and `finish` to check.
 
   bool operator==(const Shard&) const = default;
 };
 
-/// `search`, for one part of a database.
+/// `search`, for one part of a database. It sets no `parts`, so the caller must merge each once.
 STRIPEHMM_API Shard search_shard(std::span<const Profile> profiles, const Database& part,
                                  const SearchOptions& options = {});
 
+/// The same for part `index`, from 1, of the `count` parts of a file, and it sets `parts`. A file
+/// of several parts must be plain FASTA, and their ranges replace `file.options.range`.
+STRIPEHMM_API Shard search_file_part(std::span<const Profile> profiles, SequenceFile file,
+                                     std::uint64_t index, std::uint64_t count,
+                                     const SearchOptions& options = {});
+
 /// Adds a part that follows those in `whole`. Their order decides only `Hit::index`, and so the
 /// order of hits with the same name and score. Throws Error, and changes nothing, if the two have
-/// other profiles or settings.
+/// other profiles or settings, or share one of their `parts`.
 STRIPEHMM_API void merge(Shard& whole, Shard part);
 
 /// What `search` gives for all the parts together. Throws Error if one of a file's `parts` is
-/// missing or repeated.
+/// missing or repeated. Nothing shows that a whole file is missing.
 STRIPEHMM_API std::vector<QueryResult> finish(Shard whole);
 
 /// A shard as bytes that are the same on every machine, with a version and a checksum.
 STRIPEHMM_API std::string serialise(const Shard& shard);
 
-/// Reads what `serialise` gave. Throws Error if it is damaged, or of another version.
+/// Reads what `serialise` gave. Throws Error if it is damaged, or of a later version.
 STRIPEHMM_API Shard read_shard(const Source& source);
 
 }  // namespace stripehmm

@@ -82,10 +82,11 @@ void add(const std::string& label, Arguments... arguments) {
 
 void add_kernels(const std::string& prefix, Algorithm algorithm, Isa isa) {
   using enum simd::Arithmetic;
-  for (const auto arithmetic : {scaled_float, scaled_double, extended, split_log, log, best}) {
+  for (const auto arithmetic :
+       {scaled_float, scaled_double, extended, extended_double, split_log, log, best}) {
     if ((arithmetic == best) != (algorithm == Algorithm::viterbi)) continue;
     for (const Layout layout : {Layout::striped, Layout::lanes}) {
-      if (arithmetic == log && layout == Layout::lanes) continue;
+      if ((arithmetic == log || arithmetic == extended_double) && layout == Layout::lanes) continue;
       add(fmt::format("{}/{}/{}", prefix, detail::kernel_name(arithmetic, layout), name(isa)),
           time_kernel, algorithm, arithmetic, layout, isa);
     }

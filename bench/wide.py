@@ -18,7 +18,7 @@ MAFFT = 'timeout 10 mafft --auto "$0" >"$0.afa" || exit $(($? != 124)); hmmbuild
 
 def jobs(program: Path, given: Input, alphabet: str) -> Iterator[tuple[str, Command, Command | None]]:
     def ours(words: str, *files: str | Path) -> Command:
-        return [program, *words.split(), "--threads", "1", *files]
+        return [program, *words.split(), *files, "--threads", "1"]
 
     profile, library, family, database = given.profile, given.library, given.family, given.database
     old, shard, trained = (profile.with_suffix(suffix) for suffix in (".hmm2", ".shard", ".trained"))

@@ -23,6 +23,7 @@ SIZES = (
     Size("Usual", 1, 50, 2000, 30),
     Size("10 x sequences", 1, 500, 20000, 30),
     Size("10 x length", 1, 50, 2000, 30, stretch=10),
+    Size("100 x length", 1, 5, 200, 30, stretch=100),
     Size("10 x nodes", 2, 50, 2000, 300),
 )
 

@@ -66,7 +66,7 @@ struct Kernels {
   static void run(const Pass& pass, std::size_t done, std::size_t last, Keep keep, void* memory) {
     auto* const cells = static_cast<S*>(memory);
     if (keep == Keep::nothing) return run_keeping<Keep::nothing>(pass, done, last, cells);
-    if constexpr (!std::is_same_v<S, Extended<Floats>> && !is_split<S>) {
+    if constexpr (!is_extended<S> && !is_split<S>) {
       if (keep == Keep::last_row) return run_keeping<Keep::last_row>(pass, done, last, cells);
     }
     if constexpr (!std::is_same_v<S, Best<Doubles>>) {
@@ -217,6 +217,7 @@ constexpr DecodeKernels kernels = {
         {Kernels<Scaled<Floats>, false>::table()},
         {},
         {Kernels<Extended<Floats>, false>::table(), Kernels<Extended<Floats>, true>::table()},
+        {Kernels<Extended<Doubles>, false>::table(), Kernels<Extended<Doubles>, true>::table()},
         {Kernels<Log<Doubles>, false>::table(), Kernels<Log<Doubles>, true>::table()},
         {Kernels<Best<Doubles>, false>::table(), Kernels<Best<Doubles>, true>::table()},
         {Kernels<SplitLog<Floats>, false>::table()},

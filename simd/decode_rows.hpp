@@ -28,6 +28,7 @@ STRIPEHMM_INLINE Floats plain(Extended<Floats> x) {
   if constexpr (this_isa == Isa::avx512) return scaled_down(x.m, x.e);
   return xsimd::select(x.e < Floats(-100), Floats(0), scaled_down(x.m, x.e));
 }
+STRIPEHMM_INLINE Floats plain(Extended<Doubles> x) { return plain(as<Floats>(x)); }
 STRIPEHMM_INLINE double plain(Extended<double> x) { return x.e < -100 ? 0 : scaled_down(x.m, x.e); }
 STRIPEHMM_INLINE Floats plain(Log<Floats> x) {
   const Floats power = exp2_below_one(larger(x.value, Floats(-100)));

@@ -140,14 +140,9 @@ class Viterbi {
 
   void run() const {
     State states[2] = {start(0), start(1)};
-    const std::size_t shorter = problem_.targets[1].length;
-    if constexpr (has_32_registers) {
-      advance<2>(states, 0, shorter);
-      advance<1>(states, shorter, problem_.targets[0].length);
-    } else {
-      advance<1>(states, 0, problem_.targets[0].length);
-      advance<1>(states + 1, 0, shorter);
-    }
+    const std::size_t together = has_32_registers ? advance<2>(states, 0) : 0;
+    advance<1>(states, together);
+    advance<1>(states + 1, together);
     for (std::size_t n = 0; n < 2; ++n) problem_.targets[n].largest_end = largest(states[n].best);
   }
 
@@ -159,6 +154,7 @@ class Viterbi {
     Words record;  ///< B moves when a cell beats this.
     std::int16_t* rows;
     const std::uint8_t* residues;
+    std::size_t length;  ///< 0 once the score has overflowed, which no later row can change.
     int move;
   };
 
@@ -176,18 +172,20 @@ class Viterbi {
             splat(viterbi_base + viterbi_exit_cost),
             rows,
             target.residues,
+            target.length,
             target.move};
   }
 
+  /// Runs N targets from row i until one has ended, and returns that row.
   template <std::size_t N>
-  STRIPEHMM_INLINE void advance(State* states, std::size_t from, std::size_t to) const {
+  STRIPEHMM_INLINE std::size_t advance(State* states, std::size_t i) const {
     const std::size_t Q = problem_.vectors;
     const std::int16_t* const transitions = problem_.transitions;
     const auto weight = [transitions](std::size_t q, ViterbiWeight which) {
       return load(transitions + (q * vit_weights + which) * V);
     };
     const Words zero = splat(viterbi_zero);
-    for (std::size_t i = from; i < to; ++i) {
+    for (; i < states[0].length && i < states[N - 1].length; ++i) {
       const std::int16_t* scores[N];
       Words diagonal[N], d[N];
 #pragma GCC unroll 2
@@ -218,12 +216,14 @@ class Viterbi {
 #pragma GCC unroll 2
       for (std::size_t n = 0; n < N; ++n) end_row(states[n], d[n]);
     }
+    return i;
   }
 
   STRIPEHMM_INLINE void end_row(State& s, Words d) const {
     const Words zero = splat(viterbi_zero);
     if (any_above(s.best, s.record)) {
       const int e = largest(s.best);
+      if (e == viterbi_overflow) s.length = 0;
       s.record = splat(e);
       s.begin = splat(e - viterbi_exit_cost + s.move);
     }

@@ -86,8 +86,7 @@ struct ViterbiProblem {
   /// [V]: the most by which a path from the lane's first delete state can beat a fresh entry.
   const std::int16_t* deletion_gain;
   const std::int16_t* lane_dd;  ///< [V]: the sum of dd over the lane.
-  /// Two at once share each weight's load, and fill each other's waits. The first must be no
-  /// shorter than the second, which may be empty.
+  /// Two at once share each weight's load, and fill each other's waits. Either may be empty.
   ViterbiTarget* targets;
   std::int16_t* rows;  ///< [2][Q][2][V] of scratch.
 };

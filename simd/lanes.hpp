@@ -97,7 +97,7 @@ class LaneRows {
   STRIPEHMM_INLINE static S match_odds(Odds odds) {
     if constexpr (is_split<S>) {
       return {Real(0), odds};
-    } else if constexpr (std::is_same_v<S, Extended<Real>>) {  // A zero is stored as -1.
+    } else if constexpr (is_extended<S>) {  // A zero is stored as -1.
       return {mantissa(odds), by_sign(odds, convert<Real>(log_zero), exponent(odds))};
     } else {
       return {convert<Real>(odds)};

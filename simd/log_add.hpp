@@ -6,7 +6,7 @@
 
 #include <numbers>
 
-#include "simd/primitives.hpp"
+#include "simd/exponents.hpp"
 
 namespace stripehmm::simd::STRIPEHMM_ISA {
 

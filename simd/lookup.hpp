@@ -1,7 +1,7 @@
 // Match emissions for V sequences at once, each lane with a residue of its own.
 #pragma once
 
-#include "simd/primitives.hpp"
+#include "simd/moves.hpp"
 #include "simd/score_kernels.hpp"
 
 namespace stripehmm::simd::STRIPEHMM_ISA {

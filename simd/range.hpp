@@ -24,7 +24,7 @@
 // is never dropped. When the best one runs too far ahead it overflows, and that is seen.
 #pragma once
 
-#include "simd/primitives.hpp"
+#include "simd/exponents.hpp"
 #include "simd/score_kernels.hpp"
 
 namespace stripehmm::simd::STRIPEHMM_ISA {

@@ -66,6 +66,7 @@ constexpr ScoreKernels kernels = {
         both_layouts<Scaled<Floats>, Scaled<Widest>>(),
         both_layouts<Scaled<Doubles>>(),
         both_layouts<Extended<Floats>>(),
+        {striped<Extended<Doubles>>},
         {striped<Log<Doubles>>, nullptr, 0, keep_rows<Log<Doubles>>},
         both_layouts<Best<Doubles>>(keep_rows<Best<Doubles>>),
         both_layouts<SplitLog<Floats>, SplitLog<Two<Floats>>>(),

@@ -11,8 +11,16 @@
 namespace stripehmm::simd {
 
 /// The semirings of simd/semiring.hpp, with their number types.
-enum class Arithmetic { scaled_float, scaled_double, extended, log, best, split_log };
-inline constexpr std::size_t arithmetic_count = 6;
+enum class Arithmetic {
+  scaled_float,
+  scaled_double,
+  extended,
+  extended_double,
+  log,
+  best,
+  split_log,
+};
+inline constexpr std::size_t arithmetic_count = 7;
 
 /// A zero weight, as a log or an exponent. It is finite so that differences are never NaN, and
 /// far below any possible path.
@@ -75,7 +83,7 @@ struct RowSink {
 /// The kernels of one arithmetic. They return log2 odds, or NaN for a target that has left the
 /// arithmetic's safe range. `memory` is 64-byte aligned.
 struct ArithmeticKernels {
-  /// Needs 16 V Q bytes.
+  /// Needs 32 V Q bytes.
   double (*striped)(const Tables&, const Target&, void* memory);
   /// Up to `width` targets in ascending order of length. Needs 16 `width` `steps` bytes. May be
   /// null.

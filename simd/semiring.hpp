@@ -1,12 +1,13 @@
-// The arithmetics of the recurrence, over any of the number kinds R of primitives.hpp.
+// The arithmetics of the recurrence, over any of the number kinds R of numbers.hpp.
 //
 // In each, `+` combines paths and `*` extends them. `from` takes a probability, `log2` gives the
 // value back, `settled` readies a value to be stored or carried along a chain, and `map` applies a
 // conversion or a move between lanes to each of its parts.
 #pragma once
 
+#include "simd/exponents.hpp"
 #include "simd/log_add.hpp"
-#include "simd/primitives.hpp"
+#include "simd/moves.hpp"
 #include "simd/score_kernels.hpp"
 
 namespace stripehmm::simd::STRIPEHMM_ISA {
@@ -72,7 +73,8 @@ using Log = Logs<R, true>;
 template <class R>
 using Best = Logs<R, false>;
 
-/// m 2^e, with an exponent for every value, so nothing underflows. A float e is exact up to 2^24.
+/// m 2^e, with an exponent for every value, so nothing underflows. A float e is exact up to 2^24,
+/// and a double one always.
 /// m is never under 1, and is under 2 once settled; zero is an exponent of `log_zero`.
 template <class R>
 struct Extended {
@@ -139,6 +141,11 @@ struct SplitLog {
   STRIPEHMM_INLINE SplitLog operator*(SplitLog b) const { return {high + b.high, rest + b.rest}; }
   STRIPEHMM_INLINE SplitLog operator*(Step b) const { return {high, rest + b.rest}; }
 };
+
+template <class S>
+inline constexpr bool is_extended = false;
+template <class R>
+inline constexpr bool is_extended<Extended<R>> = true;
 
 template <class S>
 inline constexpr bool is_split = false;

@@ -57,9 +57,10 @@ void Pass::run(std::size_t done, std::size_t last, simd::Keep keep, void* cells)
   job_.kernels().run(pass_, done, last, keep, cells);
 }
 
-std::optional<double> Pass::core_log_odds() const {
+std::optional<double> Pass::core_log_odds(std::optional<double> expected_core) const {
   const double log2_odds = job_.kernels().log2_odds(pass_);
-  if (!direction_.ladder.accepts(job_.arithmetic, log2_odds, job_.target.length())) return {};
+  if (!direction_.ladder.accepts(job_.arithmetic, log2_odds, job_.target.length(), expected_core))
+    return {};
   return log2_odds * std::numbers::ln2;
 }
 
@@ -121,7 +122,7 @@ Decoder::Decoder(const Job& job, std::size_t forward_extra_bytes)
 }
 
 bool Decoder::take_score() {
-  const std::optional<double> core = backward.core_log_odds();
+  const std::optional<double> core = backward.core_log_odds(0);  // The best case.
   if (!core) return false;
   const SilentPaths silent(job_.target);
   result.log_odds = log_add(*core, silent.log_odds());
@@ -133,6 +134,15 @@ bool Decoder::take_score() {
     pair.silent = silent_.data();
   }
   return true;
+}
+
+bool Decoder::trusted() const {
+  if (!(pair.doubt < 0x1p-24)) return false;
+  if (backward.core_log_odds()) return true;
+  double expected_core = 0;
+  for (const ResiduePosterior& p : std::span(result.residues).subspan(1))
+    expected_core += p.inside();
+  return backward.core_log_odds(expected_core).has_value();
 }
 
 simd::Block Decoder::residues_of(KeptRows& rows, std::size_t block) const {

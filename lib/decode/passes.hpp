@@ -50,8 +50,8 @@ class Pass {
   void run(std::size_t done, std::size_t last, simd::Keep keep, void* cells) const;
 
   /// After step L: the log odds in nats of the paths that have a match, unless it cannot be
-  /// trusted.
-  std::optional<double> core_log_odds() const;
+  /// trusted. `expected_core` is that of Ladder::accepts.
+  std::optional<double> core_log_odds(std::optional<double> expected_core = {}) const;
 
   std::size_t state_bytes() const { return state_bytes_; }
   void* extra() const { return extra_; }
@@ -112,12 +112,13 @@ class Decoder {
   Decoder(const Decoder&) = delete;
   Decoder& operator=(const Decoder&) = delete;
 
-  /// Call once Backward has ended. False if its score cannot be trusted.
+  /// Call once Backward has ended. False if its score cannot be trusted, whatever Forward finds.
   bool take_score();
   /// Whether any path has a match. If none has, `result` is complete.
   bool has_core() const { return has_core_; }
-  /// Once Forward has met every row of Backward: whether the posteriors can be trusted.
-  bool trusted() const { return pair.doubt < 0x1p-24; }
+  /// Once Forward has met every row of Backward: whether the score and the posteriors can be
+  /// trusted.
+  bool trusted() const;
 
   /// The residues that Backward's `block` serves, with its rows loaded. The last block is the
   /// first.

@@ -44,17 +44,6 @@ std::vector<NodeWeights> folded_weights(const Model& model, const detail::Foldin
 
 }  // namespace
 
-Places::Places(const detail::Prepared& prepared) {
-  const detail::Striping striping(prepared.direction(Algorithm::forward).chain,
-                                  prepared.kernels.lanes);
-  V = striping.V;
-  Q = striping.Q;
-  for (std::size_t k = 0; k <= prepared.model.length(); ++k) {
-    places_.push_back({static_cast<std::uint32_t>(striping.vector(k) * V),
-                       static_cast<std::uint32_t>(striping.lane(k))});
-  }
-}
-
 ScaledUnits::ScaledUnits(const detail::Prepared& prepared, const Places& places) {
   const detail::Direction& forward = prepared.direction(Algorithm::forward);
   const detail::Folding &f = *forward.folding,
@@ -131,7 +120,7 @@ Tables::Tables(const detail::Prepared& source)
     : prepared(source),
       kernels(*simd::dispatch(source.isa, []<Isa I>() { return &simd::decode_kernels<I>(); })),
       routes(source.model),
-      places(source) {}
+      places(source.direction(Algorithm::forward).chain, source.kernels.lanes) {}
 
 Tables::Weights::Weights(const Tables& tables, simd::Arithmetic arithmetic) {
   const Model& model = tables.prepared.model;

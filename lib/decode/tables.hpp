@@ -12,24 +12,7 @@
 
 namespace stripehmm::decode {
 
-/// Where each node lies in a striped row.
-class Places {
- public:
-  explicit Places(const detail::Prepared& prepared);
-
-  /// The index of node k's first value, in a row of `parts` vectors at each place.
-  std::size_t index(std::size_t k, std::size_t parts) const {
-    return places_[k].vector_start * parts + places_[k].lane;
-  }
-
-  std::size_t V, Q;
-
- private:
-  struct Place {
-    std::uint32_t vector_start, lane;
-  };
-  std::vector<Place> places_;
-};
+using detail::Places;
 
 /// The units of the scaled kernels' products, in Forward's exit unit.
 struct ScaledUnits {

@@ -8,12 +8,14 @@
 namespace stripehmm::detail {
 namespace {
 
-constexpr std::size_t bytes_per_place = 2 * sizeof(double);
+// What simd::ArithmeticKernels asks for.
+constexpr std::size_t bytes_per_place = 32, bytes_per_lane = 16;
 
 }  // namespace
 
 std::string kernel_name(simd::Arithmetic arithmetic, Layout layout) {
-  constexpr std::array names = {"float", "double", "extended", "log", "log", "split-log"};
+  constexpr std::array names = {"float", "double", "extended", "extended-double",
+                                "log",   "log",    "split-log"};
   return names.at(static_cast<std::size_t>(arithmetic)) +
          std::string(layout == Layout::striped ? "-striped" : "-lanes");
 }
@@ -37,7 +39,7 @@ std::optional<Score> Attempt::striped(Residues scored) {
 
 void Attempt::lanes(std::span<const Pending> group, std::span<std::optional<Score>> scores) {
   const simd::Tables& tables = *direction_.tables(arithmetic_, Layout::lanes);
-  void* memory = scratch_.row.reserve(bytes_per_place * width() * tables.steps);
+  void* memory = scratch_.row.reserve(bytes_per_lane * width() * tables.steps);
   std::array<simd::Target, simd::max_width> targets;
   std::array<double, simd::max_width> log2_odds;
   for (std::size_t n = 0; n < group.size(); ++n) {

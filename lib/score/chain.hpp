@@ -41,21 +41,4 @@ struct Chain {
   double log2_silent;                         ///< B, D_1 .. D_M, E.
 };
 
-/// Where a node lies in a striped row: at place z Q + q, in lane z of vector q.
-///
-/// A step at node k's place reads M_k, writes I_k and produces M_(k+1). Forward has node k at place
-/// k. A mirrored chain is padded at the front, so that with its vectors and lanes both reversed,
-/// what it produces for the model's M_k and I_k is at place k too.
-struct Striping {
-  Striping(const Chain& chain, std::size_t lanes)
-      : V(lanes),
-        Q(chain.length() / V + 1),
-        padding(chain.mirrored ? Q * V - 1 - chain.length() : 0) {}
-
-  std::size_t vector(std::size_t k) const { return (k + padding) % Q; }
-  std::size_t lane(std::size_t k) const { return (k + padding) / Q; }
-
-  std::size_t V, Q, padding;
-};
-
 }  // namespace stripehmm::detail

@@ -5,13 +5,15 @@
 #include <cmath>
 #include <numbers>
 
+#include "score/arithmetic.hpp"
+
 namespace stripehmm::detail {
 namespace {
 
 using simd::Arithmetic;
 
 constexpr std::array automatic_rungs = {Arithmetic::scaled_float, Arithmetic::scaled_double,
-                                        Arithmetic::extended, Arithmetic::log};
+                                        Arithmetic::extended, Arithmetic::extended_double};
 constexpr std::array log_rungs = {Arithmetic::split_log, Arithmetic::log};
 constexpr std::array best_rungs = {Arithmetic::best};
 
@@ -28,16 +30,10 @@ constexpr std::size_t longest_try_in_float = 1'000'000;
 
 double real(std::size_t count) { return static_cast<double>(count); }
 
-bool is_scaled(Arithmetic arithmetic) {
-  return arithmetic == Arithmetic::scaled_float || arithmetic == Arithmetic::scaled_double;
-}
-
 // The most that one residue in the core adds to a path's error, in bits, or 0 for doubles.
 double rounding_per_row(Arithmetic arithmetic) {
   if (arithmetic == Arithmetic::split_log) return 1.2e-6;  // Two log-adds and an emission.
-  const bool in_float =
-      arithmetic == Arithmetic::scaled_float || arithmetic == Arithmetic::extended;
-  return in_float ? 5 * float_rounding_bits : 0;
+  return has_floats(arithmetic) ? 5 * float_rounding_bits : 0;
 }
 
 double greatest(std::span<const double> values) {
@@ -94,13 +90,13 @@ std::span<const Arithmetic> Ladder::rungs(Kernel kernel) const {
 }
 
 bool Ladder::applies(Arithmetic arithmetic, std::size_t length) const {
-  if (rounding_per_row(arithmetic) > 0 && model_->length() > most_nodes_in_float) return false;
+  if (has_floats(arithmetic) && model_->length() > most_nodes_in_float) return false;
   // The insert floor is first seen after row 2.
   return !is_scaled(arithmetic) || length > (model_->flanks_off() ? 2 : 0);
 }
 
 bool Ladder::applies_in_lanes(Arithmetic arithmetic, std::size_t length) const {
-  if (rounding_per_row(arithmetic) > 0) return true;
+  if (has_floats(arithmetic)) return true;
   // A log is rounded in proportion to its size. What a path's emissions lose, they either gain
   // back or take from the score, whose share covers it.
   const double per_row = is_scaled(arithmetic) ? float_rounding_bits : 0x1p-23 * emission_gain_;
@@ -109,8 +105,7 @@ bool Ladder::applies_in_lanes(Arithmetic arithmetic, std::size_t length) const {
 
 bool Ladder::worth_trying(Arithmetic arithmetic, std::size_t length) const {
   if (!applies(arithmetic, length)) return false;
-  if (!is_scaled(arithmetic))
-    return rounding_per_row(arithmetic) == 0 || exponents_exact(0, length);
+  if (!is_scaled(arithmetic)) return !has_floats(arithmetic) || exponents_exact(0, length);
   const bool in_float = arithmetic == Arithmetic::scaled_float;
   // Only a member of the family scores enough to widen the tolerance.
   const bool may_be_member = length <= 2 * model_->length();
@@ -124,14 +119,15 @@ bool Ladder::worth_trying(Arithmetic arithmetic, std::size_t length) const {
   return wing_depth_ * std::min(1.0, covered) < (in_float ? 230 : 2200);
 }
 
-bool Ladder::accepts(Arithmetic arithmetic, double log2_odds, std::size_t length) const {
+bool Ladder::accepts(Arithmetic arithmetic, double log2_odds, std::size_t length,
+                     std::optional<double> expected_core) const {
   if (std::isnan(log2_odds)) return false;
   // Only a product with a true zero gives -inf.
-  if (rounding_per_row(arithmetic) == 0 || std::isinf(log2_odds)) return true;
+  if (!has_floats(arithmetic) || std::isinf(log2_odds)) return true;
   if (!is_scaled(arithmetic) && !exponents_exact(log2_odds, length)) return false;
   if (real(length) * row_steps_ * rounding_per_row(arithmetic) <= allowed_bits) return true;
   const double bits = log2_odds - model_->log_null(length) / std::numbers::ln2;
-  return std::isfinite(bits) && rounding_fits(arithmetic, bits, length);
+  return std::isfinite(bits) && rounding_fits(arithmetic, bits, length, expected_core);
 }
 
 // Exponents and whole parts in float are exact up to 2^24. No cell that matters is further from 0
@@ -140,15 +136,21 @@ bool Ladder::exponents_exact(double log2_odds, std::size_t length) const {
   return std::abs(log2_odds) + real(length + 64) * row_gain_ <= 0x1p24;
 }
 
-bool Ladder::rounding_fits(Arithmetic arithmetic, double bits, std::size_t length) const {
+bool Ladder::rounding_fits(Arithmetic arithmetic, double bits, std::size_t length,
+                           std::optional<double> expected_core) const {
+  const double per_row = row_steps_ * rounding_per_row(arithmetic);
   double core_residues = real(length);
+  // Each flank posterior has the roundings of both passes, so their sum may hide this share.
+  const double hidden = 2 * real(length) * per_row * std::numbers::ln2;
+  if (expected_core && hidden < 0.9) {
+    core_residues = std::min(core_residues, *expected_core / (1 - hidden));
+  }
   if (hit_length_) {
     // An optional hit that most paths take has doubled the score's odds.
     const double hits = model_->hits == Hits::single ? 1 : 2 + std::max(0.0, bits);
     core_residues = std::min(core_residues, hits * *hit_length_);
   }
-  return core_residues * row_steps_ * rounding_per_row(arithmetic) <=
-         allowed_bits + allowed_share * std::abs(bits);
+  return core_residues * per_row <= allowed_bits + allowed_share * std::abs(bits);
 }
 
 }  // namespace stripehmm::detail

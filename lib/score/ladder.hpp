@@ -1,5 +1,5 @@
 // Which arithmetics a target goes through. Each answer is used only where it is known to be
-// right; otherwise the next one runs. Log space in doubles, the last, is always right.
+// right; otherwise the next one runs. The last has doubles of unbounded range, and is always right.
 //
 // Range is the scaled kernels' own business (simd/range.hpp). What is left to judge is rounding.
 // The special states are doubles, so float rounding adds up only along the part of a path that is
@@ -33,12 +33,15 @@ class Ladder {
   /// False where a try does not apply, or would most likely be wasted.
   bool worth_trying(simd::Arithmetic arithmetic, std::size_t length) const;
 
-  /// Whether a kernel's answer, which is NaN if it left its range, can be used.
-  bool accepts(simd::Arithmetic arithmetic, double log2_odds, std::size_t length) const;
+  /// Whether a kernel's answer, which is NaN if it left its range, can be used. Decoding knows
+  /// `expected_core`, the length less the flanks' posteriors, which scoring can only estimate.
+  bool accepts(simd::Arithmetic arithmetic, double log2_odds, std::size_t length,
+               std::optional<double> expected_core = {}) const;
 
  private:
   bool exponents_exact(double log2_odds, std::size_t length) const;
-  bool rounding_fits(simd::Arithmetic arithmetic, double bits, std::size_t length) const;
+  bool rounding_fits(simd::Arithmetic arithmetic, double bits, std::size_t length,
+                     std::optional<double> expected_core = {}) const;
 
   const Model* model_;
   bool sums_;

@@ -28,8 +28,7 @@ struct Unstriper {
   }
 
   double cell(simd::CellPart part, std::size_t k) const {
-    return nats(
-        cells[(striping.vector(k) * simd::cell_parts + part) * striping.V + striping.lane(k)]);
+    return nats(cells[places.index(k, simd::cell_parts) + part * places.V]);
   }
 
   void take_forward(std::size_t i, const SpecialStates& x) {
@@ -54,7 +53,7 @@ struct Unstriper {
 
   Matrix& matrix;
   const double* cells;
-  detail::Striping striping;
+  const detail::Places& places;
   std::size_t L, M;
   bool mirrored;
   double log_ct;
@@ -72,8 +71,8 @@ Matrix matrix(const PreparedProfile& profile, Residues residues, Algorithm algor
   const simd::Arithmetic arithmetic = direction.ladder.rungs(Kernel::log).back();
   const simd::Tables& tables = *direction.tables(arithmetic, detail::Layout::striped);
 
-  const detail::Striping striping(direction.chain, direction.kernels.lanes);
-  const std::size_t part_bytes = striping.Q * striping.V * sizeof(double);
+  const detail::Places places(direction.chain, direction.kernels.lanes);
+  const std::size_t part_bytes = places.Q * places.V * sizeof(double);
   void* row = workspace.scratch().row.reserve(2 * part_bytes);
   auto* cells =
       static_cast<double*>(workspace.scratch().cells.reserve(simd::cell_parts * part_bytes));
@@ -81,7 +80,7 @@ Matrix matrix(const PreparedProfile& profile, Residues residues, Algorithm algor
   Matrix kept(scored.size(), model.length());
   Unstriper unstriper{kept,
                       cells,
-                      striping,
+                      places,
                       scored.size(),
                       model.length(),
                       direction.chain.mirrored,

@@ -27,7 +27,7 @@ void require_shape(const Model& m) {
 }  // namespace
 
 const simd::Tables* Direction::tables(simd::Arithmetic arithmetic, Layout layout) const {
-  const bool scaled = arithmetic <= simd::Arithmetic::scaled_double;
+  const bool scaled = is_scaled(arithmetic);
   if ((scaled && !folding) || (layout == Layout::lanes && !kernels_of(arithmetic).lanes)) {
     return nullptr;
   }

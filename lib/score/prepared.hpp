@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "score/arithmetic.hpp"
 #include "score/chain.hpp"
 #include "score/folding.hpp"
 #include "score/ladder.hpp"
@@ -92,7 +93,7 @@ struct Scratch {
   std::uint64_t& count_of(simd::Arithmetic arithmetic) {
     if (arithmetic == simd::Arithmetic::scaled_float) return counts.scaled_float;
     if (arithmetic == simd::Arithmetic::scaled_double) return counts.scaled_double;
-    return arithmetic == simd::Arithmetic::extended ? counts.extended : counts.log;
+    return is_extended(arithmetic) ? counts.extended : counts.log;
   }
 
   /// Decoding's memory, which this layer does not know. Every call must name the same T.

@@ -65,8 +65,8 @@ void KernelTables::set_node(std::size_t k, std::size_t step, std::size_t lane) {
 }
 
 void KernelTables::build_striped(std::size_t V) {
-  const Striping striping(chain_, V);
-  const std::size_t Q = tables_.steps = striping.Q;
+  const Places places(chain_, V);
+  const std::size_t Q = tables_.steps = places.Q;
   const std::size_t codes = code_count(chain_.model->alphabet);
   const bool scored_inserts = !chain_.model->insert.empty();
   nodes_ = WeightArray(arithmetic_, Q * fields(), V);
@@ -78,7 +78,7 @@ void KernelTables::build_striped(std::size_t V) {
   }
 
   for (std::size_t k = 0; k < chain_.length(); ++k) {
-    const std::size_t q = striping.vector(k), z = striping.lane(k);
+    const std::size_t q = places.vector(k), z = places.lane(k);
     set_node(k, q, z);
     const double factor = emission_factor(k + 1);
     const auto odds = chain_.match(k + 1);
@@ -88,19 +88,19 @@ void KernelTables::build_striped(std::size_t V) {
     }
     if (tables_.range.floor_is_insert && k > 0) no_insert_.put(q * V + z, 0);
   }
-  set_scan(striping);
+  set_scan(places);
 }
 
 // Lane z's first D gets, at level 0, the first M of lane z - 1 through the rest of that lane. At
 // level n, if bit n - 1 of z is set, it gets the first D of the lane that simd::spread names,
 // through all the lanes between.
-void KernelTables::set_scan(const Striping& striping) {
-  const std::size_t V = striping.V;
+void KernelTables::set_scan(const Places& places) {
+  const std::size_t V = places.V;
   std::vector<double> from_match(V, -infinity), through(V, -infinity);
   for (std::size_t k = 1; k < chain_.length(); ++k) {
-    const std::size_t z = striping.lane(k);
+    const std::size_t z = places.lane(k);
     const double dd = folding_ ? folding_->nodes[k].dd : std::log2(chain_.transitions[k].dd);
-    if (striping.vector(k) == 0) {
+    if (places.vector(k) == 0) {
       from_match[z] = folding_ ? 0 : std::log2(chain_.transitions[k].md);
       through[z] = dd;
     } else {

@@ -5,6 +5,7 @@
 
 #include "score/chain.hpp"
 #include "score/folding.hpp"
+#include "score/places.hpp"
 #include "score/weight_array.hpp"
 #include "simd/score_kernels.hpp"
 
@@ -26,7 +27,7 @@ class KernelTables {
   void build_striped(std::size_t V);
   void build_lanes(std::size_t block);
   void set_node(std::size_t k, std::size_t step, std::size_t lane);
-  void set_scan(const Striping& striping);
+  void set_scan(const Places& places);
   double emission_factor(std::size_t k) const;
   std::size_t fields() const { return folding_ ? simd::folded_fields : simd::all_fields; }
 

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <limits>
 
-#include "simd/score_kernels.hpp"
+#include "score/arithmetic.hpp"
 #include "support/aligned.hpp"
 
 namespace stripehmm::detail {
@@ -22,8 +22,9 @@ class WeightArray {
       : arithmetic_(arithmetic),
         lanes_(lanes),
         paired_(!plain_floats && (extended() || arithmetic == simd::Arithmetic::split_log)),
-        in_float_(plain_floats || paired_ || arithmetic == simd::Arithmetic::scaled_float) {
-    memory_.reserve(vectors * lanes * (in_float_ && !paired_ ? sizeof(float) : sizeof(double)));
+        in_float_(plain_floats || has_floats(arithmetic)) {
+    memory_.reserve(vectors * lanes * (paired_ ? 2 : 1) *
+                    (in_float_ ? sizeof(float) : sizeof(double)));
     if (!paired_) {
       for (std::size_t n = 0; n < vectors * lanes; ++n)
         put(n, scaled() ? 0 : extended() ? -1 : simd::log_zero);
@@ -67,8 +68,8 @@ class WeightArray {
   const void* data() const { return memory_.data(); }
 
  private:
-  bool extended() const { return arithmetic_ == simd::Arithmetic::extended; }
-  bool scaled() const { return arithmetic_ <= simd::Arithmetic::scaled_double; }
+  bool extended() const { return is_extended(arithmetic_); }
+  bool scaled() const { return is_scaled(arithmetic_); }
 
   void put_pair(std::size_t vector, std::size_t lane, double first, double second) {
     put(2 * vector * lanes_ + lane, first);

@@ -141,6 +141,25 @@ TEST_CASE("a hit in a million residues is aligned and counted as it is in a few"
                     expected_counts(profile, near, workspace, exact).match.values()) < 1e-4);
 }
 
+TEST_CASE("a long target is decoded in floats only if few of its residues lie in hits") {
+  Family family(40);
+  const std::vector<Code> x = family.copies(3, 5000);
+  const auto fallbacks = [&](const ModeOptions& mode) {
+    const PreparedProfile profile(family.profile, mode);
+    Workspace workspace;
+    const Posteriors found = posteriors(profile, x, workspace);
+    const Posteriors expected = posteriors(profile, x, workspace, {.kernel = Kernel::reference});
+    CHECK(std::abs(found.log_odds - expected.log_odds) < 1e-3);
+    CHECK(largest_gap(found.match.values(), expected.match.values()) < 1e-4);
+    return workspace.counts().fallbacks;
+  };
+  CHECK(fallbacks({.mode = Mode::local}) == 0);
+  // An insert that costs next to nothing takes in all that lies between two of the copies.
+  family.profile.transitions[20].ii = 0.99999;
+  family.profile.transitions[20].im = 0.00001;
+  CHECK(fallbacks({.mode = Mode::global}) == 1);
+}
+
 TEST_CASE("a batch's counts are the weighted sum of its sequences', whichever kernel takes each") {
   Family family(150);
   const std::vector<std::vector<Code>> all{

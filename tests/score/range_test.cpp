@@ -6,6 +6,7 @@
 #include "check/random_cases.hpp"
 #include "check/scores.hpp"
 #include "every_kernel.hpp"
+#include "score/prepared.hpp"
 #include "stripehmm/reference.hpp"
 #include "support/report.hpp"
 
@@ -128,6 +129,16 @@ TEST_CASE("an insert that runs on at no cost is not left to float rounding") {
   check_long(configure(profile, {.mode = Mode::global}), residues);
 }
 
+TEST_CASE("nor are long inserts at every node, each of which rounds alike") {
+  RandomCases random(12);
+  Profile profile = random.profile(Kind::hmmer3, Style::usual, Alphabet::dna, 60);
+  for (std::size_t k = 1; k < 60; ++k) {
+    profile.transitions[k] = {0.01, 0.98, 0.01, 0.0003, 0.9997, 0.5, 0.5};
+  }
+  const Codes residues = random.letters(Alphabet::dna, 100'000);
+  check_long(configure(profile, {.mode = Mode::glocal, .hits = Hits::single}), residues);
+}
+
 TEST_CASE("5,000 nodes that all round alike") {
   RandomCases random(6);
   Profile profile = random.profile(Kind::hmmer3, Style::usual, Alphabet::amino, 5000);
@@ -142,9 +153,12 @@ TEST_CASE("past 2^24 bits, float exponents give way to doubles") {
   Profile profile = RandomCases(7).profile(Kind::hmmer3, Style::usual, Alphabet::dna, 2);
   profile.transitions[1].ii = 1e-250;
   const Model model = configure(profile, {.mode = Mode::global});
+  const PreparedProfile prepared(model);
   for (const std::size_t length : {19'000, 21'000}) {
     const Codes residues(length, 0);
-    CHECK((check_targets(model, {residues}).log > 0) == (length > 20'000));
+    const detail::Ladder& ladder = prepared.tables().direction(Algorithm::forward).ladder;
+    const double log2_odds = reference::score(model, residues).bits;
+    CHECK(ladder.accepts(simd::Arithmetic::extended, log2_odds, length) == (length < 20'000));
     check_long(model, residues);
   }
 }

@@ -8,8 +8,6 @@ set_target_properties(stripehmm_cli PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_link_libraries(stripehmm_cli PRIVATE stripehmm CLI11::CLI11 fmt::fmt Threads::Threads)
 target_compile_definitions(stripehmm_cli PRIVATE STRIPEHMM_VERSION="${PROJECT_VERSION}")
-# CLI11 runs once, and optimising it doubles the time that it takes to compile.
-set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 if(PROJECT_IS_TOP_LEVEL)  # The README's first command.
   add_custom_target(example

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <new>
 #include <string>
@@ -84,38 +85,41 @@ class Lookahead : public Bytes {
  public:
   explicit Lookahead(std::unique_ptr<Bytes> inner) : inner_(std::move(inner)) {}
 
-  // At least `count` bytes, unless the input ends first.
+  // At least `count` bytes, which is a few, unless the input ends first.
   std::span<char> peek(std::size_t count) {
-    while (ahead_.size() - taken_ < count && !ended_) {
-      ahead_.erase(0, std::exchange(taken_, 0));
+    while (ahead_.size() < count && !ended_) {
       const std::size_t kept = ahead_.size();
-      ahead_.resize(kept + (std::size_t{32} << 10));
-      ahead_.resize(kept + inner_->read(std::span(ahead_).subspan(kept)));
+      std::memmove(buffer_.get(), ahead_.data(), kept);
+      ahead_ = {buffer_.get(), kept + inner_->read({buffer_.get() + kept, capacity - kept})};
       ended_ = ahead_.size() == kept;
     }
-    return std::span(ahead_).subspan(taken_);
+    return ahead_;
   }
   bool starts_with(std::string_view magic) {
     const std::span<char> next = peek(magic.size());
     return std::string_view(next.data(), next.size()).starts_with(magic);
   }
-  void take(std::size_t count) { taken_ += count; }
+  void take(std::size_t count) { ahead_ = ahead_.subspan(count); }
 
   std::size_t read(std::span<char> into) override {
-    if (taken_ == ahead_.size()) return ended_ ? 0 : inner_->read(into);
-    const std::size_t count = ahead_.copy(into.data(), into.size(), taken_);
+    if (ahead_.empty()) return ended_ ? 0 : inner_->read(into);
+    const std::size_t count = std::min(into.size(), ahead_.size());
+    std::copy_n(ahead_.begin(), count, into.begin());
     take(count);
     return count;
   }
 
   void look_ahead(std::size_t least, const Viewer& view) const override {
-    if (taken_ == ahead_.size()) inner_->look_ahead(least, view);
+    if (ahead_.empty()) inner_->look_ahead(least, view);
   }
 
  private:
+  static constexpr std::size_t capacity = std::size_t{32} << 10;
+
   std::unique_ptr<Bytes> inner_;
-  std::string ahead_;
-  std::size_t taken_ = 0;
+  // Not cleared, so a small file touches one page of it.
+  std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(capacity);
+  std::span<char> ahead_{buffer_.get(), 0};
   bool ended_ = false;
 };
 

@@ -15,7 +15,7 @@ int align_command(Arguments& arguments) {
                     {"a2m", AlignmentFormat::a2m},
                     {"a3m", AlignmentFormat::a3m},
                     {"afa", AlignmentFormat::afa}},
-                   "The output format (default: stockholm)");
+                   "Default: stockholm");
   add_path_options(arguments, choice);
   given.parse(arguments, "its row is unaligned");
   require_for(arguments, "--seed", choice.rule == PathRule::sample, "--path sample");

@@ -35,6 +35,13 @@ void add_threads(Arguments& arguments, std::size_t& threads) {
   arguments.count("--threads", threads, 1, max_threads, "Default: one for each CPU");
 }
 
+void add_kernel(Arguments& arguments, Kernel& kernel) {
+  arguments.choice(
+      "--kernel", kernel,
+      {{"auto", Kernel::automatic}, {"log", Kernel::log}, {"reference", Kernel::reference}},
+      "Default: auto, the fastest arithmetic that is known to be right");
+}
+
 void add_isa(Arguments& arguments, Isa& isa) {
   isa = widest_isa();
   Choices<Isa> choices;

@@ -8,6 +8,7 @@
 #include "arguments.hpp"
 #include "stripehmm/isa.hpp"
 #include "stripehmm/model.hpp"
+#include "stripehmm/score.hpp"
 #include "stripehmm/sequence_reader.hpp"
 
 namespace stripehmm::cli {
@@ -27,6 +28,9 @@ void add_output(Arguments& arguments, std::string& path);
 
 /// --threads. It sets `threads` to the number of CPUs that the process may use.
 void add_threads(Arguments& arguments, std::size_t& threads);
+
+/// --kernel.
+void add_kernel(Arguments& arguments, Kernel& kernel);
 
 /// --isa. It sets `isa` to the widest.
 void add_isa(Arguments& arguments, Isa& isa);

@@ -15,12 +15,12 @@ int decode_command(Arguments& arguments) {
                     {"nodes", DecodeTable::nodes},
                     {"paths", DecodeTable::paths},
                     {"coefficients", DecodeTable::coefficients}},
-                   "What the table has a row for (default: residues)");
+                   "What the table has a row for. Default: residues");
   arguments.option("--min-posterior", "P", options.min_posterior,
-                   "For --table states: leave out states below it (default: 0.01)");
+                   "For --table states: leave out states below it. Default: 0.01");
   add_path_options(arguments, options.path);
   arguments.count("--samples", options.samples, 0, max_samples,
-                  "For --path sample: paths for each sequence (default: 1)");
+                  "For --path sample: paths for each sequence. Default: 1");
   given.parse(arguments, "it has no rows");
   const bool sampled = options.path.rule == PathRule::sample;
   require_for(arguments, "--min-posterior", options.table == DecodeTable::states, "--table states");

@@ -14,16 +14,13 @@ DecodingArguments::DecodingArguments(Arguments& arguments) {
 void DecodingArguments::parse(Arguments& arguments, std::string_view consequence) {
   add_output(arguments, output);
   add_threads(arguments, job.threads);
-  arguments.choice(
-      "--kernel", job.decode.kernel,
-      {{"auto", Kernel::automatic}, {"log", Kernel::log}, {"reference", Kernel::reference}},
-      "The arithmetic (default: auto)");
+  add_kernel(arguments, job.decode.kernel);
   add_isa(arguments, isa);
+  mode.hits = Hits::single;
   add_mode_options(arguments, mode);
   add_sequence_options(arguments, reading);
   arguments.parse();
   require_one_pipe(profile, sequences);
-  mode.hits = mode.hits.value_or(Hits::single);
   job.on_impossible = [consequence](std::string_view name) {
     tell(fmt::format("the profile cannot emit sequence {}, so {}", name, consequence));
   };
@@ -35,7 +32,7 @@ void add_path_options(Arguments& arguments, PathChoice& choice) {
                     {"viterbi", PathRule::viterbi},
                     {"sample", PathRule::sample}},
                    "The most accurate path (default), the likeliest or a random one");
-  arguments.option("--seed", "N", choice.seed, "For --path sample (default: 42)");
+  arguments.option("--seed", "N", choice.seed, "For --path sample. Default: 42");
 }
 
 void require_for(const Arguments& arguments, std::string_view option, bool met,

@@ -21,10 +21,7 @@ int score_command(Arguments& arguments) {
                     {"backward", Algorithm::backward},
                     {"viterbi", Algorithm::viterbi}},
                    "Default: forward");
-  arguments.choice(
-      "--kernel", options.score.kernel,
-      {{"auto", Kernel::automatic}, {"log", Kernel::log}, {"reference", Kernel::reference}},
-      "Default: auto, the fastest arithmetic that is known to be right");
+  add_kernel(arguments, options.score.kernel);
   add_isa(arguments, options.isa);
   add_threads(arguments, options.threads);
   add_output(arguments, path);

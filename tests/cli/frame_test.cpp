@@ -22,6 +22,7 @@ TEST_CASE("mistakes on the command line are named") {
   const Terminal terminal;
   check_mentions(terminal.output("stripehmm --help"), {"score", "convert", "check"});
   check_mentions(terminal.output("stripehmm score --help"), {"PROFILES", "--swentry", "--dots"});
+  check_mentions(terminal.output("stripehmm align --help | grep -e --hits"), {"Default: single"});
   check_mentions(terminal.output("stripehmm --version"), {"stripehmm 0."});
   CHECK(terminal.run("stripehmm").status == 2);
   terminal.refuses("stripehmm scroe", {"scroe"}, 2);

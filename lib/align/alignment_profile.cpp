@@ -106,8 +106,9 @@ void AlignmentProfile::add(const AlignmentProfile& other) {
     Line line = other.lines[k];
     const auto sums = groups(lines[k], alphabet, rules), terms = groups(line, alphabet, rules);
     for (std::size_t g = 0; g < sums.size(); ++g) {
-      for (std::size_t n = 0; n < sums[g].keys.size(); ++n)
+      for (std::size_t n = 0; n < sums[g].keys.size(); ++n) {
         *sums[g].values[n] += *terms[g].values[n];
+      }
     }
   }
 }
@@ -182,8 +183,9 @@ AlignmentProfile read_alignment_profile(const Source& source) {
     read_line(detail::BracketLine(detail::trim(line), place), place, profile);
     stream.skip(line.size());
   }
-  if (profile.lines.size() < 2)
+  if (profile.lines.size() < 2) {
     stream.fail(0, "an alignment profile needs lines for nodes 0 and 1");
+  }
   return profile;
 }
 

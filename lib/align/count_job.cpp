@@ -28,8 +28,9 @@ Counts count_sequences(const PreparedProfile& profile, SequenceReader& sequences
 std::string format_pooled_counts(const Counts& counts, const AlignmentProfile::Rules& rules) {
   std::string text = "parameter\tcount\n";
   const auto add = [&](std::initializer_list<std::pair<std::string_view, double>> rows) {
-    for (const auto& [parameter, count] : rows)
+    for (const auto& [parameter, count] : rows) {
       text += fmt::format("{}\t{:.6f}\n", parameter, count);
+    }
   };
   const auto add_letters = [&](std::string_view state, std::span<const double> letters) {
     for (std::size_t a = 0; a < letters.size(); ++a) {

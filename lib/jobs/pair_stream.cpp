@@ -1,8 +1,8 @@
 #include "jobs/pair_stream.hpp"
 
 #include <fmt/core.h>
-#include <algorithm>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "io/text.hpp"

@@ -1,5 +1,6 @@
 // An alignment profile: counts by node, raw or normalised, in the bracket format. It is read and
 // written, never scored. See docs/alignment.md.
+// Each call takes time linear in the nodes, and threads may share what it does not change.
 #pragma once
 
 #include <string>
@@ -47,7 +48,8 @@ struct STRIPEHMM_API AlignmentProfile {
 /// The rules by which `profile` enters and exits in this mode.
 STRIPEHMM_API AlignmentProfile::Rules direct_rules(const Profile& profile, const ModeOptions& mode);
 
-/// J is counted as N, whose weights it takes in the bracket format.
+/// J is counted as N, whose weights it takes in the bracket format. Throws Error if the counts
+/// have no node.
 STRIPEHMM_API AlignmentProfile alignment_profile(const Counts& counts,
                                                  const AlignmentProfile::Rules& rules);
 

@@ -1,4 +1,6 @@
-// The conformance check as a whole job, on several threads.
+// The conformance check as a whole job, on several threads. The scalar reference sets its pace.
+// A kernel that disagrees is a result, not an Error. A bad input is one, and so is a number of
+// threads that is not from 1 to `max_threads`.
 #pragma once
 
 #include <cstddef>

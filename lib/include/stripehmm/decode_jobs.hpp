@@ -1,6 +1,9 @@
 // Whole jobs of `align`, `decode` and `counts`: a stream of sequences against one profile, on
 // several threads. Results do not depend on the threads. Callbacks run on one thread at a time, in
 // the order of the sequences, and an exception from one ends the job. See docs/alignment.md.
+//
+// A sequence takes O(M L) time. Each job throws Error at a bad record, if the reader's alphabet is
+// not the profile's, and for over `max_threads` threads. Several jobs may share a profile.
 #pragma once
 
 #include <cstddef>
@@ -22,7 +25,7 @@ struct DecodeJob {
   std::size_t threads = 1;
   /// Gets the name of each sequence, empty ones aside, that the model cannot emit.
   std::function<void(std::string_view name)> on_impossible;
-  /// Is called after every few thousand residues.
+  /// Is called between sequences, after some thousands of residues.
   std::function<void()> progress;
 };
 
@@ -61,7 +64,8 @@ struct TableOptions {
   std::size_t samples = 1;      ///< For `paths` by PathRule::sample. At most `max_samples`.
 };
 
-/// Writes a tab-separated table, with its header.
+/// Writes a tab-separated table, with its header. Throws Error for `coefficients` of a multi-hit
+/// model, and for too many samples.
 STRIPEHMM_API void decode_sequences(const PreparedProfile& profile, SequenceReader& sequences,
                                     const TextSink& sink, const TableOptions& options = {},
                                     const DecodeJob& job = {});

@@ -10,9 +10,10 @@
 namespace stripehmm {
 
 /// An output that appears whole or not at all. Text goes to a temporary file, which takes the
-/// path's place on `commit`; without a commit, a file that was there stays as it was. A symbolic
-/// link is followed. Standard output (`-`), a pipe or a device is written directly. A path that
-/// ends in `.gz` is compressed. Every failure throws Error. For one thread at a time.
+/// path's place on `commit`; without a commit, a file that was there stays as it was. The new file
+/// takes its permissions and, if it may, its owner and group. A symbolic link is followed. Standard
+/// output (`-`), a pipe or a device is written directly. A path that ends in `.gz` is compressed.
+/// Every failure throws Error. For one thread at a time.
 class STRIPEHMM_API OutputFile {
  public:
   /// Refuses a path that is the same file as one of `inputs`, where `-` is standard input.

@@ -28,7 +28,8 @@ struct STRIPEHMM_API ProfileBlock {
   Profile parse() const;
 };
 
-/// Streams profiles, holding one at a time. A file may mix formats, and must have a profile.
+/// Streams profiles, holding one at a time. A file may mix formats, and must have a profile. For
+/// one thread at a time, and of no use after an Error. Time is linear in the text.
 class STRIPEHMM_API ProfileReader {
  public:
   explicit ProfileReader(const Source& source);
@@ -47,7 +48,7 @@ class STRIPEHMM_API ProfileReader {
   bool started_ = false;
 };
 
-/// Every profile of a source, parsed on this many threads.
+/// Every profile of a source, parsed on 1 to `max_threads` threads.
 STRIPEHMM_API std::vector<Profile> read_profiles(const Source& source, std::size_t threads = 1);
 
 /// The only profile of a source. Throws Error if there are more.

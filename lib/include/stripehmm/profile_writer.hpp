@@ -1,4 +1,5 @@
 // Writes HMMER3/f and bracket profiles. See docs/formats.md.
+// Each call takes time linear in the profile, which threads may share.
 #pragma once
 
 #include <string>
@@ -21,6 +22,7 @@ STRIPEHMM_API std::string format_profile(const Profile& profile, ProfileFormat f
 STRIPEHMM_API Profile convert(Profile profile, ProfileFormat format);
 
 /// The likeliest letter of each node: upper case from a probability of 0.5, or 0.9 in DNA and RNA.
+/// The profile must be valid.
 STRIPEHMM_API std::string derive_consensus(const Profile& profile);
 
 }  // namespace stripehmm

@@ -1,4 +1,6 @@
 // Scores every profile of one source against every sequence of another, on several threads.
+// A pair takes O(M L) time. Each job throws Error at a bad input, at a reverse strand of protein,
+// and unless it has 1 to `max_threads` threads.
 #pragma once
 
 #include <cstddef>

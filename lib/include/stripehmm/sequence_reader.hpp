@@ -82,11 +82,12 @@ class STRIPEHMM_API SequenceBlock {
   std::span<const Sequence> sequences_;
 };
 
-/// Streams sequences, holding one block at a time. Use one of the three ways to read. Where blocks
-/// end depends on the text alone.
+/// Streams sequences, holding one block at a time, in time linear in the text. Use one of the three
+/// ways to read, on one thread at a time, and none after an Error. Where blocks end depends on the
+/// text alone.
 class STRIPEHMM_API SequenceReader {
  public:
-  /// With no alphabet, it is guessed from the first block.
+  /// With no alphabet, it is guessed from the first 128 KiB.
   SequenceReader(const Source& source, std::optional<Alphabet> alphabet,
                  SequenceOptions options = {});
   /// For sequences in memory, which must outlive the reader and its batches.

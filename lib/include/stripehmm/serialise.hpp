@@ -1,5 +1,6 @@
 // Profiles and counts as bytes, to send to another process. Unlike a file format, they keep every
 // value exactly. They are the same on every machine, and have a version and a checksum.
+// Each call takes time linear in the bytes, and threads may share its argument.
 #pragma once
 
 #include <string>

@@ -63,14 +63,19 @@ struct Series {
 };
 static constexpr Series series;
 
+/// log2(1 + y) in doubles, for y from 0 to 1.
+template <class R>
+STRIPEHMM_INLINE R log2_one_plus(R y) {
+  const R z = y / (y + R(2));
+  return z * Series::sum(series.log2, z * z);
+}
+
 /// In doubles, to 1e-12 of its value: a million rows of it stay far inside the tolerance.
 template <class R>
 STRIPEHMM_INLINE R precise_log_add_term(R d) {
   const R x = larger(smaller(d, R(0) - d), R(-100));
   const R n = (x + R(0x1.8p52)) - R(0x1.8p52);
-  const R y = scaled_down(Series::sum(series.exp2, x - n), n);
-  const R z = y / (y + R(2));
-  return z * Series::sum(series.log2, z * z);
+  return log2_one_plus(scaled_down(Series::sum(series.exp2, x - n), n));
 }
 STRIPEHMM_INLINE Doubles log_add_term(Doubles d) { return precise_log_add_term(d); }
 STRIPEHMM_INLINE Two<Doubles> log_add_term(Two<Doubles> d) { return precise_log_add_term(d); }

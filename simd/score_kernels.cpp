@@ -25,6 +25,16 @@ double striped(const Tables& shared, const Target& target, void* memory) {
   return rows.log2_odds(target);
 }
 
+template <class S>
+STRIPEHMM_INLINE void store_log2(S x, double* out) {
+  if constexpr (is_extended<S>) {
+    const S settled = x.settled();
+    (settled.e + log2_one_plus(settled.m - Doubles(1))).store_unaligned(out);
+  } else {
+    x.value.store_unaligned(out);
+  }
+}
+
 template <class S, bool scored_inserts = false>
 double keep_rows(const Tables& tables, const Target& target, void* memory, const RowSink& sink) {
   if constexpr (!scored_inserts) {
@@ -36,15 +46,15 @@ double keep_rows(const Tables& tables, const Target& target, void* memory, const
   for (std::size_t pass = 1; pass <= target.length + 1; ++pass) {
     if (pass > target.length) log2_odds = rows.log2_odds(target);
     const auto& x = rows.specials;
-    const SpecialStates before{x.n.value, x.b.value, x.e.value, x.j.value, x.c.value};
+    const SpecialStates before{x.n.log2(), x.b.log2(), x.e.log2(), x.j.log2(), x.c.log2()};
     rows.step(pass > target.length ? 0 : code_at(target, pass),
               [&](std::size_t q, const Cell<S>& cell) {
                 double* const out = sink.cells + q * cell_parts * V;
-                cell.to_match.value.store_unaligned(out + to_match * V);
-                cell.match.value.store_unaligned(out + match * V);
-                cell.to_insert.value.store_unaligned(out + to_insert * V);
-                cell.insert.value.store_unaligned(out + insert * V);
-                cell.last_deletion.value.store_unaligned(out + last_deletion * V);
+                store_log2(cell.to_match, out + to_match * V);
+                store_log2(cell.match, out + match * V);
+                store_log2(cell.to_insert, out + to_insert * V);
+                store_log2(cell.insert, out + insert * V);
+                store_log2(cell.last_deletion, out + last_deletion * V);
               });
     sink.take(sink.context, pass, before);
   }
@@ -66,7 +76,7 @@ constexpr ScoreKernels kernels = {
         both_layouts<Scaled<Floats>, Scaled<Widest>>(),
         both_layouts<Scaled<Doubles>>(),
         both_layouts<Extended<Floats>>(),
-        {striped<Extended<Doubles>>},
+        {striped<Extended<Doubles>>, nullptr, 0, keep_rows<Extended<Doubles>>},
         {striped<Log<Doubles>>, nullptr, 0, keep_rows<Log<Doubles>>},
         both_layouts<Best<Doubles>>(keep_rows<Best<Doubles>>),
         both_layouts<SplitLog<Floats>, SplitLog<Two<Floats>>>(),

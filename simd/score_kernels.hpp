@@ -80,16 +80,18 @@ struct RowSink {
   void* context;
 };
 
+inline constexpr std::size_t bytes_per_place = 32, bytes_per_lane = 16;
+
 /// The kernels of one arithmetic. They return log2 odds, or NaN for a target that has left the
 /// arithmetic's safe range. `memory` is 64-byte aligned.
 struct ArithmeticKernels {
-  /// Needs 32 V Q bytes.
+  /// Needs V Q `bytes_per_place`.
   double (*striped)(const Tables&, const Target&, void* memory);
-  /// Up to `width` targets in ascending order of length. Needs 16 `width` `steps` bytes. May be
-  /// null.
+  /// Up to `width` targets in ascending order of length. Needs `width` `steps` `bytes_per_lane`.
+  /// May be null.
   void (*lanes)(const Tables&, const Target*, std::size_t count, void* memory, double* log2_odds);
   std::size_t width;
-  /// As `striped`. Only `log` and `best` have it.
+  /// As `striped`. Only the last rung of each ladder has it.
   double (*rows)(const Tables&, const Target&, void* memory, const RowSink&);
 };
 inline constexpr std::size_t max_width = 32;

@@ -64,8 +64,11 @@ class Trial {
       if (residues_[n].size() * model_.length() > most_kept_cells) continue;
       const Matrix expected = reference::matrix(model_, residues_[n], algorithm_);
       for (const PreparedProfile& profile : profiles) {
-        compare(label("log-rows", profile), n,
-                matrix(profile, residues_[n], algorithm_, workspace_), expected);
+        for (const auto& [rows, kernel] :
+             {std::pair("auto-rows", Kernel::automatic), {"log-rows", Kernel::log}}) {
+          compare(label(rows, profile), n,
+                  matrix(profile, residues_[n], algorithm_, workspace_, {}, kernel), expected);
+        }
       }
     }
   }

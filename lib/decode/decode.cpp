@@ -11,7 +11,6 @@
 #include "decode/striped.hpp"
 #include "stripehmm/counts.hpp"
 #include "stripehmm/error.hpp"
-#include "stripehmm/limits.hpp"
 #include "stripehmm/path.hpp"
 
 namespace stripehmm {
@@ -38,11 +37,7 @@ const Tables& tables_of(const PreparedProfile& profile) {
 
 Target make_target(const Tables& tables, Residues residues, const DecodeOptions& options) {
   const Model& model = tables.prepared.model;
-  if (residues.size() > max_sequence_length) {
-    throw Error(fmt::format("a sequence has over {} residues", max_sequence_length));
-  }
-  validate(model.alphabet, residues);
-  const Residues scored = model.scored_part(residues);
+  const Residues scored = detail::checked_part(model, residues);
   const std::size_t length = options.target_length.value_or(scored.size());
   if (length < scored.size()) {
     throw Error(fmt::format("{} residues are no part of a target of {}", scored.size(), length));

@@ -122,31 +122,25 @@ Tables::Tables(const detail::Prepared& source)
       routes(source.model),
       places(source.direction(Algorithm::forward).chain, source.kernels.lanes) {}
 
-Tables::Weights::Weights(const Tables& tables, simd::Arithmetic arithmetic) {
-  const Model& model = tables.prepared.model;
-  if (arithmetic == simd::Arithmetic::scaled_float) {
-    nodes = folded_weights(model, *tables.prepared.direction(Algorithm::forward).folding);
-  } else {
-    const bool best = arithmetic == simd::Arithmetic::best;
-    nodes = log_weights(model, tables.routes, best ? Algorithm::viterbi : Algorithm::forward);
-  }
-}
-
 const std::vector<NodeWeights>& Tables::weights(simd::Arithmetic arithmetic) const {
-  return weights_.at(static_cast<std::size_t>(arithmetic)).get(*this, arithmetic).nodes;
+  return weights_.at(static_cast<std::size_t>(arithmetic)).get([&] {
+    if (arithmetic == simd::Arithmetic::scaled_float) {
+      return folded_weights(prepared.model, *prepared.direction(Algorithm::forward).folding);
+    }
+    const bool best = arithmetic == simd::Arithmetic::best;
+    return log_weights(prepared.model, routes, best ? Algorithm::viterbi : Algorithm::forward);
+  });
 }
 
 // E is at least any match cell times its exit weight.
-Tables::Ceiling::Ceiling(const detail::Folding& folding) {
-  double least = 0;
-  for (std::size_t k = 1; k < folding.nodes.size(); ++k) {
-    least = std::min(least, folding.nodes[k].exit);
-  }
-  value = least < -36 ? 0 : std::exp2(99 + least);
-}
-
 double Tables::ceiling(const detail::Direction& direction) const {
-  return ceilings_.at(direction.chain.mirrored ? 1 : 0).get(*direction.folding).value;
+  return ceilings_.at(direction.chain.mirrored ? 1 : 0).get([&] {
+    double least = 0;
+    for (const FoldedNode& node : std::span(direction.folding->nodes).subspan(1)) {
+      least = std::min(least, node.exit);
+    }
+    return least < -36 ? 0 : std::exp2(99 + least);
+  });
 }
 
 }  // namespace stripehmm::decode

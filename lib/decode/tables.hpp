@@ -40,8 +40,12 @@ class Tables {
  public:
   explicit Tables(const detail::Prepared& source);
 
-  const ScaledUnits& units() const { return units_.get(prepared, places); }
-  const Gates& gates() const { return gates_.get(prepared.model, routes, places); }
+  const ScaledUnits& units() const {
+    return units_.get([&] { return ScaledUnits(prepared, places); });
+  }
+  const Gates& gates() const {
+    return gates_.get([&] { return Gates(prepared.model, routes, places); });
+  }
 
   /// The weights for a traceback through this arithmetic's rows.
   const std::vector<NodeWeights>& weights(simd::Arithmetic arithmetic) const;
@@ -55,19 +59,10 @@ class Tables {
   const Places places;
 
  private:
-  struct Weights {
-    Weights(const Tables& tables, simd::Arithmetic arithmetic);
-    std::vector<NodeWeights> nodes;
-  };
-  struct Ceiling {
-    explicit Ceiling(const detail::Folding& folding);
-    double value;
-  };
-
-  detail::Lazy<ScaledUnits> units_;
-  detail::Lazy<Gates> gates_;
-  std::array<detail::Lazy<Weights>, simd::arithmetic_count> weights_;
-  std::array<detail::Lazy<Ceiling>, 2> ceilings_;
+  detail::Once<ScaledUnits> units_;
+  detail::Once<Gates> gates_;
+  std::array<detail::Once<std::vector<NodeWeights>>, simd::arithmetic_count> weights_;
+  std::array<detail::Once<double>, 2> ceilings_;
 };
 
 }  // namespace stripehmm::decode

@@ -6,12 +6,6 @@
 #include "score/float_mode.hpp"
 
 namespace stripehmm::detail {
-namespace {
-
-// What simd::ArithmeticKernels asks for.
-constexpr std::size_t bytes_per_place = 32, bytes_per_lane = 16;
-
-}  // namespace
 
 std::string kernel_name(simd::Arithmetic arithmetic, Layout layout) {
   constexpr std::array names = {"float", "double", "extended", "extended-double",
@@ -27,7 +21,8 @@ void sort_by_length(std::span<Pending> sequences) {
 
 std::optional<Score> Attempt::striped(Residues scored) {
   const simd::Tables& tables = *direction_.tables(arithmetic_, Layout::striped);
-  void* memory = scratch_.row.reserve(bytes_per_place * direction_.kernels.lanes * tables.steps);
+  void* memory =
+      scratch_.row.reserve(simd::bytes_per_place * direction_.kernels.lanes * tables.steps);
   const simd::Target target = direction_.chain.target(scored, scored.size());
   double log2_odds = 0;
   {
@@ -39,7 +34,7 @@ std::optional<Score> Attempt::striped(Residues scored) {
 
 void Attempt::lanes(std::span<const Pending> group, std::span<std::optional<Score>> scores) {
   const simd::Tables& tables = *direction_.tables(arithmetic_, Layout::lanes);
-  void* memory = scratch_.row.reserve(bytes_per_lane * width() * tables.steps);
+  void* memory = scratch_.row.reserve(simd::bytes_per_lane * width() * tables.steps);
   std::array<simd::Target, simd::max_width> targets;
   std::array<double, simd::max_width> log2_odds;
   for (std::size_t n = 0; n < group.size(); ++n) {

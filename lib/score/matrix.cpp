@@ -1,10 +1,11 @@
-// The rows of the striped log-space kernels, unstriped for a caller.
+// The rows of a striped kernel, unstriped for a caller.
 #include <cmath>
 #include <limits>
 #include <numbers>
 
 #include "score/float_mode.hpp"
 #include "score/prepared.hpp"
+#include "stripehmm/reference.hpp"
 #include "stripehmm/score.hpp"
 
 namespace stripehmm {
@@ -62,18 +63,19 @@ struct Unstriper {
 }  // namespace
 
 Matrix matrix(const PreparedProfile& profile, Residues residues, Algorithm algorithm,
-              Workspace& workspace, std::optional<std::size_t> target_length) {
+              Workspace& workspace, std::optional<std::size_t> target_length, Kernel kernel) {
   const Model& model = profile.model();
-  validate(model.alphabet, residues);
-  const Residues scored = model.scored_part(residues);
+  if (kernel == Kernel::reference)
+    return reference::matrix(model, residues, algorithm, target_length);
+  const Residues scored = detail::checked_part(model, residues);
   const std::size_t whole = target_length.value_or(scored.size());
   const detail::Direction& direction = profile.tables().direction(algorithm);
-  const simd::Arithmetic arithmetic = direction.ladder.rungs(Kernel::log).back();
+  const simd::Arithmetic arithmetic = direction.ladder.rungs(kernel).back();
   const simd::Tables& tables = *direction.tables(arithmetic, detail::Layout::striped);
 
   const detail::Places places(direction.chain, direction.kernels.lanes);
   const std::size_t part_bytes = places.Q * places.V * sizeof(double);
-  void* row = workspace.scratch().row.reserve(2 * part_bytes);
+  void* row = workspace.scratch().row.reserve(simd::bytes_per_place * places.Q * places.V);
   auto* cells =
       static_cast<double*>(workspace.scratch().cells.reserve(simd::cell_parts * part_bytes));
 

@@ -1,9 +1,12 @@
 #include "score/prepared.hpp"
 
+#include <fmt/core.h>
+
 #include <utility>
 
 #include "simd/dispatch.hpp"
 #include "stripehmm/error.hpp"
+#include "stripehmm/limits.hpp"
 
 namespace stripehmm {
 namespace detail {
@@ -31,14 +34,26 @@ const simd::Tables* Direction::tables(simd::Arithmetic arithmetic, Layout layout
   if ((scaled && !folding) || (layout == Layout::lanes && !kernels_of(arithmetic).lanes)) {
     return nullptr;
   }
+  const auto build = [&] {
+    return std::make_unique<const KernelTables>(chain, scaled ? &*folding : nullptr, arithmetic,
+                                                layout, kernels);
+  };
   return tables_[static_cast<std::size_t>(arithmetic)][static_cast<std::size_t>(layout)]
-      .get(chain, scaled ? &*folding : nullptr, arithmetic, layout, kernels)
-      .get();
+      .get(build)
+      ->get();
 }
 
 Prepared::Prepared(Model source, Isa target)
     : model(std::move(source)), isa(target), kernels(kernels_for(target)) {
   require_shape(model);
+}
+
+Residues checked_part(const Model& model, Residues residues) {
+  if (residues.size() > max_sequence_length) {
+    throw Error(fmt::format("a sequence has over {} residues", max_sequence_length));
+  }
+  validate(model.alphabet, residues);
+  return model.scored_part(residues);
 }
 
 }  // namespace detail

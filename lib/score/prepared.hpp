@@ -3,7 +3,6 @@
 
 #include <array>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <vector>
 
@@ -15,23 +14,9 @@
 #include "simd/score_kernels.hpp"
 #include "stripehmm/score.hpp"
 #include "support/aligned.hpp"
+#include "support/once.hpp"
 
 namespace stripehmm::detail {
-
-/// A value that the first thread to need it builds.
-template <class T>
-class Lazy {
- public:
-  template <class... Arguments>
-  const T& get(const Arguments&... arguments) const {
-    std::call_once(built_, [&] { value_.emplace(arguments...); });
-    return *value_;
-  }
-
- private:
-  mutable std::once_flag built_;
-  mutable std::optional<T> value_;
-};
 
 /// A model, ready for one algorithm.
 class Direction {
@@ -55,7 +40,8 @@ class Direction {
   const simd::ScoreKernels& kernels;
 
  private:
-  std::array<std::array<Lazy<KernelTables>, 2>, simd::arithmetic_count> tables_;
+  std::array<std::array<Once<std::unique_ptr<const KernelTables>>, 2>, simd::arithmetic_count>
+      tables_;
 };
 
 class Prepared {
@@ -63,14 +49,16 @@ class Prepared {
   Prepared(Model source, Isa target);
 
   const Direction& direction(Algorithm algorithm) const {
-    return directions_.at(static_cast<std::size_t>(algorithm)).get(model, algorithm, kernels);
+    return *directions_.at(static_cast<std::size_t>(algorithm)).get([&] {
+      return std::make_unique<const Direction>(model, algorithm, kernels);
+    });
   }
 
   /// Decoding's tables, which this layer does not know. Every call must name the same T.
   template <class T>
   const T& extension() const {
-    std::call_once(extended_, [&] { extension_ = std::make_shared<const T>(*this); });
-    return *static_cast<const T*>(extension_.get());
+    return *static_cast<const T*>(
+        extension_.get([&] { return std::make_shared<const T>(*this); }).get());
   }
 
   const Model model;
@@ -78,10 +66,12 @@ class Prepared {
   const simd::ScoreKernels& kernels;
 
  private:
-  std::array<Lazy<Direction>, 3> directions_;
-  mutable std::once_flag extended_;
-  mutable std::shared_ptr<const void> extension_;
+  std::array<Once<std::unique_ptr<const Direction>>, 3> directions_;
+  Once<std::shared_ptr<const void>> extension_;
 };
+
+/// `Model::scored_part`. Throws Error for a sequence that is too long or has a bad code.
+Residues checked_part(const Model& model, Residues residues);
 
 /// A sequence of a batch that has no score yet.
 struct Pending {

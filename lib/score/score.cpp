@@ -7,7 +7,6 @@
 
 #include "score/attempt.hpp"
 #include "stripehmm/error.hpp"
-#include "stripehmm/limits.hpp"
 #include "stripehmm/reference.hpp"
 
 namespace stripehmm {
@@ -57,14 +56,6 @@ void try_batch(Attempt attempt, const detail::Direction& direction, std::span<co
   }
 }
 
-Residues checked(const Model& model, Residues residues) {
-  if (residues.size() > max_sequence_length) {
-    throw Error(fmt::format("a sequence has over {} residues", max_sequence_length));
-  }
-  validate(model.alphabet, residues);
-  return model.scored_part(residues);
-}
-
 }  // namespace
 
 Score score(const PreparedProfile& profile, Residues residues, Workspace& workspace,
@@ -72,7 +63,7 @@ Score score(const PreparedProfile& profile, Residues residues, Workspace& worksp
   if (options.kernel == Kernel::reference) {
     return reference::score(profile.model(), residues, options.algorithm);
   }
-  const Residues scored = checked(profile.model(), residues);
+  const Residues scored = detail::checked_part(profile.model(), residues);
   const detail::Direction& direction = profile.tables().direction(options.algorithm);
   std::optional<Score> result;
   for (const simd::Arithmetic arithmetic : direction.ladder.rungs(options.kernel)) {
@@ -101,7 +92,7 @@ void score_batch(const PreparedProfile& profile, std::span<const Residues> seque
   detail::Scratch& scratch = workspace.scratch();
   scratch.pending.clear();
   for (std::size_t n = 0; n < sequences.size(); ++n) {
-    scratch.pending.push_back({checked(profile.model(), sequences[n]), n});
+    scratch.pending.push_back({detail::checked_part(profile.model(), sequences[n]), n});
   }
   for (const simd::Arithmetic arithmetic : direction.ladder.rungs(options.kernel)) {
     scratch.tried.clear();

@@ -87,9 +87,10 @@ STRIPEHMM_API void score_batch(const PreparedProfile& profile, std::span<const R
                                std::span<Score> scores, Workspace& workspace,
                                const ScoreOptions& options = {});
 
-/// Keeps every row of the striped log-space kernel, in O(M L) memory. `target_length` sets the
-/// length model, for a part of a longer target.
+/// Keeps every row of a striped kernel, as logs, in O(M L) memory. `target_length` sets the length
+/// model, for a part of a longer target. Throws Error as `score` does.
 STRIPEHMM_API Matrix matrix(const PreparedProfile& profile, Residues residues, Algorithm algorithm,
-                            Workspace& workspace, std::optional<std::size_t> target_length = {});
+                            Workspace& workspace, std::optional<std::size_t> target_length = {},
+                            Kernel kernel = Kernel::automatic);
 
 }  // namespace stripehmm

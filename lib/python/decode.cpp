@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <cmath>
 #include <numeric>
 
 #include "arrays.hpp"
@@ -118,8 +119,9 @@ nb::dict decode(const Profile& profile, const Input& input, const nb::dict& give
   DecodeJob settings;
   options.take("states", states);
   const PreparedProfile prepared = take_prepared(profile, options, settings);
-  Decoding found = run_task(
-      [=](Task& task) { return decode_one(prepared, input, settings.decode, states, task); });
+  Decoding found = run_task(input.effort(profile.length()), [=](Task& task) {
+    return decode_one(prepared, input, settings.decode, states, task);
+  });
   nb::dict fields;
   fields["profile"] = to_str(profile.name);
   fields["sequence"] = to_str(found.sequence.name);
@@ -138,7 +140,7 @@ nb::str align(const Profile& profile, const Input& input, const nb::dict& given)
   AlignmentFormat format = AlignmentFormat::stockholm;
   PathChoice choice;
   DecodeJob settings;
-  options.choose("format", format, {"stockholm", "a2m", "a3m", "afa"});
+  options.choose("format", format, {"stockholm", "a2m", "a3m", "afa", "pfam"});
   options.choose("path", choice.rule, {"accuracy", "viterbi", "sample"});
   options.take("seed", choice.seed);
   const PreparedProfile prepared = take_prepared(profile, options, settings);
@@ -146,7 +148,9 @@ nb::str align(const Profile& profile, const Input& input, const nb::dict& given)
     input.warnings().push_back(
         fmt::format("the profile cannot emit sequence {}, so its row is unaligned", name));
   };
-  return to_str(run_task([=, mask = profile.annotation.mask](Task& task) mutable {
+  const Effort effort = input.effort(profile.length());
+  settings.threads = effort.threads(settings.threads);
+  return to_str(run_task(effort, [=, mask = profile.annotation.mask](Task& task) mutable {
     const Model& model = prepared.model();
     std::string text;
     AlignmentWriter writer(

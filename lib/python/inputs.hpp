@@ -3,7 +3,9 @@
 
 #include <nanobind/nanobind.h>
 
+#include <functional>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <string>
@@ -21,6 +23,10 @@ struct Library {
       : owner(std::make_shared<const std::vector<Profile>>(std::move(all))), profiles(*owner) {}
 
   Alphabet alphabet() const { return owner->front().alphabet; }
+  std::size_t nodes() const {
+    return std::transform_reduce(profiles.begin(), profiles.end(), std::size_t{0}, std::plus{},
+                                 std::mem_fn(&Profile::length));
+  }
 
   std::shared_ptr<const std::vector<Profile>> owner;
   std::span<const Profile> profiles;
@@ -28,8 +34,11 @@ struct Library {
 
 /// Sequences that are already encoded.
 struct Sequences {
-  Alphabet alphabet = Alphabet::amino;
+  Sequences(Alphabet their_alphabet, std::vector<Sequence> sequences);
+
+  Alphabet alphabet;
   std::shared_ptr<const std::vector<Sequence>> all;
+  std::size_t bytes = 0;  ///< Of their memory.
 };
 
 /// The sequences of one job, and what that job has to say about them.
@@ -43,6 +52,9 @@ class Input {
                       std::size_t block_bytes = SequenceOptions{}.block_bytes) const;
   Database database(Alphabet alphabet) const;
 
+  /// Of reading the sequences, and comparing them with this many nodes.
+  Effort effort(std::size_t nodes) const;
+
   std::vector<std::string>& warnings() const { return *warnings_; }
 
  private:
@@ -51,8 +63,12 @@ class Input {
   std::shared_ptr<std::vector<std::string>> warnings_;
 };
 
+/// Of reading it. That of a pipe is not known, since it may never end.
+Effort effort_of(const Source& source);
+
 /// FASTA text of records, each of them residues or (name, description, residues). So sequences
-/// from Python obey the rules of files.
-Source source_of_records(const nb::list& records);
+/// from Python obey the rules of files. A record that FASTA cannot hold throws Error or, if there
+/// is a list `skipped`, adds its message to that.
+Source source_of_records(const nb::list& records, std::optional<nb::list> skipped = {});
 
 }  // namespace stripehmm::python

@@ -1,12 +1,14 @@
 #include <array>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <utility>
 
 #include "arrays.hpp"
 #include "bindings.hpp"
 #include "stripehmm/error.hpp"
 #include "stripehmm/isa.hpp"
+#include "task.hpp"
 
 namespace stripehmm::python {
 namespace {
@@ -38,6 +40,10 @@ void bind_error(nb::module_& core) {
         } catch (const Error& error) {
           PyErr_SetObject(static_cast<PyObject*>(raised),
                           to_str(with_keywords(error.what())).ptr());
+        } catch (const std::system_error& error) {
+          if (error.code() != std::errc::resource_unavailable_try_again) throw;
+          PyErr_SetString(PyExc_MemoryError,
+                          "cannot start a thread: the limit on memory or on threads is reached");
         }
       },
       type);
@@ -50,6 +56,7 @@ NB_MODULE(_core, core) {
   using namespace stripehmm::python;
   // Dask and daemon threads may still hold objects when the interpreter ends.
   nb::set_leak_warnings(false);
+  prepare_to_throw();
   core.attr("__version__") = STRIPEHMM_VERSION;
   core.def(
       "supported_isas",

@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "stripehmm/error.hpp"
+#include <algorithm>
+
 #include "stripehmm/limits.hpp"
 
 namespace stripehmm::python {

@@ -6,16 +6,16 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 
-#include <algorithm>
-#include <initializer_list>
+#include <cmath>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <vector>
 
+#include "stripehmm/error.hpp"
 #include "stripehmm/isa.hpp"
 #include "stripehmm/model.hpp"
-#include "stripehmm/profile_writer.hpp"
 #include "stripehmm/score.hpp"
 
 namespace stripehmm::python {
@@ -34,17 +34,25 @@ inline std::string_view word_of(Alphabet alphabet) {
 /// Throws Error, naming `option` and its words, unless `word` is one of them.
 std::size_t index_of(std::string_view option, std::string_view word, const Words& words);
 
+inline Alphabet alphabet_of(std::string_view word) {
+  return static_cast<Alphabet>(index_of("alphabet", word, alphabet_words));
+}
+
 /// An option that is absent or None leaves its variable as it is.
 class Options {
  public:
   explicit Options(const nb::dict& given) { left_.update(given); }
 
-  /// Returns whether it was given. Raises TypeError for a value of another type.
+  /// Returns whether it was given. Raises TypeError for a value of another type, and Error for NaN.
   template <class T>
   bool take(const char* name, T& value) {
     const nb::object given = left_.attr("pop")(name, nb::none());
-    if (!given.is_none() && !nb::try_cast(given, value)) refuse(name, given);
-    return !given.is_none();
+    if (given.is_none()) return false;
+    if (!nb::try_cast(given, value)) refuse(name, given);
+    if constexpr (std::is_same_v<T, double> || std::is_same_v<T, std::optional<double>>) {
+      if (std::isnan(nb::cast<double>(given))) throw Error(std::string(name) + " cannot be NaN");
+    }
+    return true;
   }
 
   /// For an enum, or an optional one.

@@ -35,19 +35,22 @@ class Scorer {
   double one(const nb::str& text) const {
     std::vector<Code> residues = encoded(text);
     const ScoreOptions options = settings_.job.score;
-    // The slowest kernel does this many cells before Ctrl-C is missed.
+    // One pass of a vector kernel stays brief for far longer than `Effort` allows a whole job.
     const std::size_t brief_cells = options.kernel == Kernel::reference ? 2'000'000 : 50'000'000;
     if (residues.size() * (profile_.model().length() + 16) <= brief_cells) {
-      const nb::gil_scoped_release released;
+      const WithoutGil released;
       return bits(profile_, residues, options);
     }
-    return run_task([profile = profile_, residues = std::move(residues), options](Task&) {
+    return run_task({}, [profile = profile_, residues = std::move(residues), options](Task&) {
       return bits(profile, residues, options);
     });
   }
 
   nb::object batch(const Input& input) const {
-    return to_array(run_task([profile = profile_, input, options = settings_.job](Task& task) {
+    const Effort effort = input.effort(profile_.model().length());
+    ScoreJob options = settings_.job;
+    options.threads = effort.threads(options.threads);
+    return to_array(run_task(effort, [profile = profile_, input, options](Task& task) {
       // Larger blocks fill the lanes better. These take some 10 ms, so threads still share a job.
       const std::size_t block_bytes =
           std::clamp<std::size_t>(200'000'000 / profile.model().length(), 128 << 10, 2 << 20);
@@ -121,9 +124,11 @@ Scores score_all(const Library& library, const Input& input, const Settings& set
 }
 
 nb::dict score_grid(const Library& library, const Input& input, const nb::dict& options) {
-  Scores scores = run_task([library, input, settings = Settings(options)](Task& task) {
-    return score_all(library, input, settings, task);
-  });
+  const Effort effort = input.effort(library.nodes());
+  Settings settings(options);
+  settings.job.threads = effort.threads(settings.job.threads);
+  Scores scores =
+      run_task(effort, [=](Task& task) { return score_all(library, input, settings, task); });
   const nb::tuple shape = nb::make_tuple(library.profiles.size(), scores.names.size());
   nb::dict grid;
   grid["profile"] = to_column(library.profiles, &Profile::name);

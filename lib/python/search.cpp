@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <nanobind/stl/vector.h>
 
 #include "arrays.hpp"
 #include "bindings.hpp"
@@ -29,7 +28,7 @@ void take_thresholds(Options& options, Thresholds& thresholds) {
   options.take("domZ", thresholds.domain_search_space);
 }
 
-SearchOptions search_options(const nb::dict& given) {
+SearchOptions search_options(const nb::dict& given, Effort effort) {
   Options options(given);
   SearchOptions search;
   options.take_mode(search.mode);
@@ -47,15 +46,18 @@ SearchOptions search_options(const nb::dict& given) {
   options.take("alignments", search.alignments);
   options.take("seed", search.seed);
   options.finish();
+  search.threads = effort.threads(search.threads);
   return search;
 }
 
 Shard search_part(const Library& library, const Input& input, const nb::dict& given) {
-  return run_task([library, input, options = search_options(given)](Task& task) mutable {
-    options.progress = [&](std::uint64_t) { task.checkpoint(); };
-    if (library.profiles.empty()) return Shard{.settings = options};
-    return search_shard(library.profiles, input.database(library.alphabet()), options);
-  });
+  const Effort effort = input.effort(library.nodes());
+  return run_task(
+      effort, [library, input, options = search_options(given, effort)](Task& task) mutable {
+        options.progress = [&](std::uint64_t) { task.checkpoint(); };
+        if (library.profiles.empty()) return Shard{.settings = options};
+        return search_shard(library.profiles, input.database(library.alphabet()), options);
+      });
 }
 
 // Each shard has the next few profiles against the whole database. They are left empty.
@@ -70,30 +72,44 @@ nb::dict finish_all(const nb::list& shards) {
   return hit_tables(results, Job::search, alignments);
 }
 
-nb::dict scan_all(const Library& library, const Input& input, const nb::dict& given) {
-  SearchOptions options = search_options(given);
-  const auto work = [library, input, options](Task& task) mutable {
+std::span<const Profile> profiles_of(const Library& library) { return library.profiles; }
+const Source& profiles_of(const Source& file) { return file; }
+
+nb::dict scan_with(const auto& library, Alphabet alphabet, const Input& input,
+                   const nb::dict& given, Effort effort) {
+  SearchOptions options = search_options(given, effort);
+  const auto work = [library, alphabet, input, options](Task& task) mutable {
     options.progress = [&](std::uint64_t) { task.checkpoint(); };
     std::vector<QueryResult> results;
-    scan(library.profiles, input.database(library.alphabet()), options,
+    scan(profiles_of(library), input.database(alphabet), options,
          [&](QueryResult& result) { results.push_back(std::move(result)); });
     return results;
   };
-  return hit_tables(run_task(work), Job::scan, options.alignments);
+  return hit_tables(run_task(effort, work), Job::scan, options.alignments);
+}
+
+nb::dict scan_library(const Library& library, const Input& input, const nb::dict& given) {
+  return scan_with(library, library.alphabet(), input, given, input.effort(library.nodes()));
+}
+
+nb::dict scan_file(const Source& file, std::string_view word, const Input& input,
+                   const nb::dict& given) {
+  return scan_with(file, alphabet_of(word), input, given, {});
 }
 
 }  // namespace
 
 void bind_search(nb::module_& core) {
   nb::class_<Shard>(core, "Shard")
-      .def("merge", [](Shard& whole, const Shard& part) { merge(whole, part); })
+      .def("merge", [](Shard& whole, Shard& part) { merge(whole, std::exchange(part, {})); })
       .def("__getstate__", [](const Shard& shard) { return to_bytes(serialise(shard)); })
       .def("__setstate__", [](Shard& shard, const nb::bytes& state) {
         new (&shard) Shard(read_shard(Source::from_text(std::string(view_of(state)), "a pickle")));
       });
   core.def("search", &search_part);
   core.def("finish", &finish_all);
-  core.def("scan", &scan_all);
+  core.def("scan", &scan_library);
+  core.def("scan_file", &scan_file);
 }
 
 }  // namespace stripehmm::python

@@ -1,10 +1,9 @@
 #include <fmt/core.h>
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/pair.h>
-#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include <tuple>
+#include <limits>
 
 #include "arrays.hpp"
 #include "bindings.hpp"
@@ -16,58 +15,58 @@ namespace stripehmm::python {
 namespace {
 
 using namespace nb::literals;
-using namespace std::literals;
+
+// Reading a byte takes about as long as this many cells, and so does a row's own part of a matrix.
+constexpr double cells_a_byte = 16;
+
+// gzip counts as it is, which the slack in `Effort::brief` covers.
+double bytes_of(const Source& source) {
+  if (source.text()) return static_cast<double>(source.text()->size());
+  std::error_code not_a_file;
+  const auto size = static_cast<double>(std::filesystem::file_size(source.path(), not_a_file));
+  return not_a_file ? std::numeric_limits<double>::infinity() : size;
+}
 
 void require_alphabet(const Sequences& sequences, Alphabet alphabet) {
-  if (letter_count(sequences.alphabet) == letter_count(alphabet)) return;
+  if (sequences.all->empty() || letter_count(sequences.alphabet) == letter_count(alphabet)) return;
   throw Error(fmt::format("the sequences were read as {}, but {} is expected",
                           name(sequences.alphabet), name(alphabet)));
 }
 
-bool is_control(unsigned char symbol) { return symbol < ' '; }
-
-// Refuses what FASTA would read as something else: another record, a comment or a shorter name.
-void append_record(std::string& text, std::string_view name, std::string_view description,
-                   std::string_view residues) {
-  if (name.empty() || std::ranges::any_of(name, [](char c) { return c == ' ' || is_control(c); })) {
-    throw Error(fmt::format("sequence {:?}: a name must be one word", name));
-  }
-  for (const char symbol : ">#;\0"sv) {
-    const std::size_t at = residues.find(symbol);
-    if (at == std::string_view::npos) continue;
-    throw Error(
-        fmt::format("sequence {:?}, position {}: {:?} is no residue", name, at + 1, symbol));
-  }
-  ((text += '>') += name) += ' ';
-  std::ranges::replace_copy_if(description, std::back_inserter(text), is_control, ' ');
-  ((text += '\n') += residues) += '\n';
-}
-
 Sequences read_all(std::vector<Input> inputs, const std::optional<std::string>& word) {
   std::optional<Alphabet> alphabet;
-  if (word) alphabet = static_cast<Alphabet>(index_of("alphabet", *word, alphabet_words));
-  return run_task([inputs = std::move(inputs), alphabet](Task& task) mutable {
-    auto all = std::make_shared<std::vector<Sequence>>();
+  if (word) alphabet = alphabet_of(*word);
+  Effort effort{.cells = 0};
+  for (const Input& input : inputs) effort.cells += input.effort(0).cells;
+  return run_task(effort, [inputs = std::move(inputs), alphabet](Task& task) mutable {
+    std::vector<Sequence> all;
     for (const Input& input : inputs) {
       SequenceReader reader = input.open(alphabet);
       while (std::optional<Sequence> sequence = reader.next()) {
         task.checkpoint();
-        all->push_back(std::move(*sequence));
+        all.push_back(std::move(*sequence));
         alphabet = reader.alphabet();
       }
     }
-    return Sequences{alphabet.value_or(Alphabet::amino), std::move(all)};
+    return Sequences(alphabet.value_or(Alphabet::amino), std::move(all));
   });
 }
 
 void bind_source(nb::module_& core) {
   nb::class_<Source>(core, "Source")
-      .def_static("of_file", [](const std::filesystem::path& path) { return Source(path); })
+      // A worker has another current folder, and the library reads a bare "-" as standard input.
+      .def_static("of_file",
+                  [](const std::filesystem::path& path) { return Source(absolute(path)); })
       .def_static("of_text",
                   [](const nb::bytes& text, const std::string& name) {
                     return Source::from_text(std::string(view_of(text)), name);
                   })
-      .def_static("of_records", &source_of_records)
+      .def_static("of_records", &source_of_records, "records"_a, "skipped"_a.none())
+      .def_prop_ro("path",
+                   [](const Source& source) {
+                     return source.text() ? std::nullopt
+                                          : std::optional<std::filesystem::path>(source.path());
+                   })
       .def("can_read_by_range", &can_read_by_range)
       .def("__getstate__",
            [](const Source& source) {
@@ -92,17 +91,13 @@ void bind_encoded(nb::module_& core) {
       .def("__len__", [](Self s) { return s.all->size(); })
       .def("__getitem__",
            [](Self s, std::ptrdiff_t n) {
-             const Sequence& one = s.all->at(n < 0 ? n + std::ssize(*s.all) : n);
+             const std::ptrdiff_t size = std::ssize(*s.all);
+             if (n < -size || n >= size) throw nb::index_error("sequence index out of range");
+             const Sequence& one = (*s.all)[n < 0 ? n + size : n];
              return nb::make_tuple(to_str(one.name), to_text(s.alphabet, one.residues));
            })
       .def("__iter__", [](nb::handle self) { return nb::steal(PySeqIter_New(self.ptr())); })
-      .def("__sizeof__",
-           [](Self s) {
-             std::size_t size = s.all->size() * sizeof(Sequence);
-             for (const Sequence& one : *s.all)
-               size += one.residues.size() + one.description.size();
-             return size;
-           })
+      .def("__sizeof__", [](Self s) { return s.bytes; })
       .def("__repr__",
            [](Self s) {
              return fmt::format("<Sequences: {}, {}>", s.all->size(), name(s.alphabet));
@@ -117,38 +112,22 @@ void bind_encoded(nb::module_& core) {
              return std::pair(word(s), to_bytes(text));
            })
       .def("__setstate__", [](Sequences& s, const std::pair<std::string, nb::bytes>& state) {
-        const auto alphabet =
-            static_cast<Alphabet>(index_of("alphabet", state.first, alphabet_words));
+        const Alphabet alphabet = alphabet_of(state.first);
         const Source text = Source::from_text(std::string(view_of(state.second)));
-        new (&s) Sequences{alphabet, std::make_shared<const std::vector<Sequence>>(
-                                         read_sequences(text, alphabet, {.force_alphabet = true}))};
+        new (&s) Sequences(alphabet, read_sequences(text, alphabet, {.force_alphabet = true}));
       });
 }
 
 }  // namespace
 
-Source source_of_records(const nb::list& records) {
-  constexpr std::size_t unnamed_header = 12;
-  std::size_t index = 0, size = 0;
-  for (const nb::handle record : records) {
-    if (nb::isinstance<nb::str>(record)) size += nb::len(record) + unnamed_header;
-  }
-  std::string text;
-  text.reserve(size);
-  for (const nb::handle record : records) {
-    std::string_view residues;
-    std::tuple<std::string_view, std::string_view, std::string_view> named;
-    if (nb::try_cast(record, residues)) {
-      append_record(text, std::to_string(index), {}, residues);
-    } else if (nb::try_cast(record, named)) {
-      append_record(text, std::get<0>(named), std::get<1>(named), std::get<2>(named));
-    } else {
-      throw nb::type_error(fmt::format("sequence {} is not text", index).c_str());
-    }
-    if (++index % 4096 == 0 && PyErr_CheckSignals() != 0) throw nb::python_error();
-  }
-  return Source::from_text(std::move(text), "sequences");
+Sequences::Sequences(Alphabet their_alphabet, std::vector<Sequence> sequences)
+    : alphabet(their_alphabet),
+      all(std::make_shared<const std::vector<Sequence>>(std::move(sequences))) {
+  for (const Sequence& one : *all)
+    bytes += sizeof one + one.residues.size() + one.description.size();
 }
+
+Effort effort_of(const Source& source) { return {bytes_of(source) * cells_a_byte}; }
 
 Input::Input(std::variant<Source, Sequences> data, const nb::dict& given)
     : data_(std::move(data)), warnings_(std::make_shared<std::vector<std::string>>()) {
@@ -180,6 +159,14 @@ Database Input::database(Alphabet alphabet) const {
   if (!sequences) return SequenceFile{std::get<Source>(data_), options_};
   require_alphabet(*sequences, alphabet);
   return *sequences->all;
+}
+
+Effort Input::effort(std::size_t nodes) const {
+  constexpr double rows_to_prepare = 256;
+  const auto* sequences = std::get_if<Sequences>(&data_);
+  const double bytes =
+      sequences ? static_cast<double>(sequences->bytes) : bytes_of(std::get<Source>(data_));
+  return {(bytes + rows_to_prepare) * (static_cast<double>(nodes) + cells_a_byte)};
 }
 
 void bind_sequences(nb::module_& core) {

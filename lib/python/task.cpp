@@ -1,5 +1,8 @@
 #include "task.hpp"
 
+#include <unistd.h>
+
+#include <algorithm>
 #include <chrono>
 #include <thread>
 
@@ -12,9 +15,24 @@ constexpr std::chrono::milliseconds signal_interval{50}, time_to_end{200};
 
 }  // namespace
 
+// Before 3.14, Python ends a daemon thread that asks for the GIL too late with pthread_exit, whose
+// unwinding cannot pass this frame. So the thread waits for the process to end, as it does in 3.14.
+WithoutGil::~WithoutGil() {
+  try {
+    PyEval_RestoreThread(state_);
+  } catch (...) {
+    for (;;) ::pause();
+  }
+}
+
+std::size_t Effort::threads(std::size_t allowed) const {
+  return static_cast<std::size_t>(std::clamp(cells / 1e6, 1.0, static_cast<double>(allowed)));
+}
+
 void Task::run(std::function<void(Task&)> work) {
   const auto task = std::make_shared<Task>();
-  std::thread([task, work = std::move(work)] {
+  std::thread thread([task, work = std::move(work)] {
+    prepare_to_throw();
     try {
       work(*task);
     } catch (...) {
@@ -23,24 +41,31 @@ void Task::run(std::function<void(Task&)> work) {
     const std::lock_guard lock(task->mutex_);
     task->done_ = true;
     task->changed_.notify_all();
-  }).detach();
+  });
   try {
     task->serve();
   } catch (...) {
-    std::unique_lock lock(task->mutex_);
-    task->abandoned_ = true;
-    task->changed_.notify_all();
-    task->changed_.wait_for(lock, time_to_end, [&] { return task->done_; });
+    thread.detach();
+    task->abandon();
     throw;
   }
+  thread.join();
   if (task->failure_) std::rethrow_exception(task->failure_);
+}
+
+void Task::abandon() {
+  const WithoutGil released;
+  std::unique_lock lock(mutex_);
+  abandoned_ = true;
+  changed_.notify_all();
+  changed_.wait_for(lock, time_to_end, [this] { return done_; });
 }
 
 void Task::serve() {
   for (;;) {
     const std::function<void()>* request = nullptr;
     {
-      const nb::gil_scoped_release released;
+      const WithoutGil released;
       std::unique_lock lock(mutex_);
       changed_.wait_for(lock, signal_interval, [this] { return done_ || request_; });
       if (done_) return;

@@ -21,7 +21,8 @@ void take_counting(Options& options, CountOptions& counting) {
 TrainOptions train_options(const nb::dict& given) {
   Options options(given);
   TrainOptions train;
-  options.take("start", train.start);
+  const Profile* start = nullptr;
+  if (options.take("start", start)) train.start = *start;
   options.take("name", train.name);
   options.choose("format", train.format, format_words);
   take_counting(options, train.counting);
@@ -47,7 +48,7 @@ nb::tuple record(Run run) {
     std::size_t iteration, nodes;
     double log_prob, objective;
   };
-  auto [profile, rows] = run_task([run = std::move(run)](Task& task) {
+  auto [profile, rows] = run_task({}, [run = std::move(run)](Task& task) {
     std::vector<Row> steps;
     TrainingStep last = run(task, [&](const TrainingStep& step) {
       task.checkpoint();
@@ -93,7 +94,7 @@ nb::bytes count_part(const Sequences& sequences, const Profile& profile, const n
   take_counting(options, counting);
   options.finish();
   return to_bytes(run_task(
-      [=](Task&) { return serialise(sum_counts(profile, mode, *sequences.all, counting)); }));
+      {}, [=](Task&) { return serialise(sum_counts(profile, mode, *sequences.all, counting)); }));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@ import typing
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import stripehmm as sh
@@ -43,6 +44,10 @@ every_call = pytest.mark.parametrize("call", CALLS)
         (FAMILY, [None], TypeError, "not NoneType"),
         (FAMILY, [float("nan")], TypeError, "not float"),
         (FAMILY, ("name", "ACD"), TypeError, "a pair could be"),
+        (FAMILY, (b"name", b"ACD"), TypeError, "a pair could be"),
+        (FAMILY, [str(PROTEINS)], sh.Error, "is a file: give Path"),
+        (FAMILY, np.zeros(3, np.uint8), TypeError, "not uint8"),
+        (FAMILY, np.array([["ACD", "EFG"]]), TypeError, "not ndarray"),
         (FAMILY, ["\ud800"], TypeError, "not text"),
         (FAMILY, {"x": "AC1D"}, sh.Error, '"x".*"1".*skip_bad=True'),
         (FAMILY, {"x": "AC.D"}, sh.Error, 'dots="gap"'),
@@ -83,6 +88,7 @@ def test_options(call: Callable[..., object], options: dict[str, object], kind: 
         (lambda: sh.Scorer(FAMILY).score("AC1"), "not in the amino alphabet"),
         (lambda: sh.Scorer([FAMILY, FAMILY]), "one profile"),
         (lambda: sh.search(FAMILY, "ACD", E=1, T=1), "only one of E, T"),
+        (lambda: sh.search(FAMILY, "ACD", T=float("nan")), "T cannot be NaN"),
         (lambda: sh.decode(FAMILY, PROTEINS), "exactly one"),
         (lambda: sh.train([]), "no residues|no sequences"),
         (lambda: sh.train(PROTEINS, fix=["all"]), "match-emissions"),
@@ -100,6 +106,13 @@ def test_a_word_that_names_a_file_is_ambiguous(tmp_path: Path, monkeypatch: pyte
     with pytest.raises(sh.Error, match="could be a file or residues"):
         sh.score(FAMILY, "reads")
     assert len(sh.score(FAMILY, Path("reads"))["bits"]) == 4
+
+
+def test_skip_bad_skips_what_fasta_cannot_hold() -> None:
+    with pytest.warns(sh.InputWarning) as caught:
+        table = sh.score(FAMILY, {"a": "#N/A", "b c": "ACD", "d": "A1", "e": "ACD"}, skip_bad=True)
+    assert table["sequence"].tolist() == ["e"]
+    assert [str(warning.message).split('"')[1] for warning in caught] == ["a", "b c", "d"]
 
 
 @every_call
@@ -130,7 +143,7 @@ def test_damaged_text_and_pickles_never_crash() -> None:
     assert refused > 100
     with pytest.raises(sh.Error, match="checksum"):
         pickle.loads(pickle.dumps(sh.read_profile(FAMILY)).replace(b"famA", b"famB"))
-    with pytest.raises(IndexError):
+    with pytest.raises(IndexError, match="sequence index"):
         sh.read_sequences(PROTEINS)[-5]
     with pytest.raises(TypeError):
         sh.Profile()

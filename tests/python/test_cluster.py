@@ -3,6 +3,7 @@
 import gzip
 import os
 import signal
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,11 @@ from distributed import Client, LocalCluster, SchedulerPlugin
 import stripehmm as sh
 from conftest import World
 from support import ALLOWED_BITS, FAMILY, PROTEINS, assert_same
+
+every_call = pytest.mark.parametrize(
+    "call",
+    [sh.score, sh.search, lambda start, path, **options: sh.train(path, start=start, iterations=1, **options)],
+)
 
 
 @pytest.fixture(scope="module")
@@ -112,9 +118,7 @@ def test_training_that_needs_every_sequence(client: Client, options: dict[str, o
     assert sh.train(PROTEINS, client=client, **options).profile == sh.train(PROTEINS, **options).profile
 
 
-@pytest.mark.parametrize(
-    "call", [sh.score, sh.search, lambda start, path, **options: sh.train(path, start=start, iterations=1, **options)]
-)
+@every_call
 def test_errors_and_warnings_reach_the_client(
     client: Client, world: World, tmp_path: Path, call: Callable[..., object]
 ) -> None:
@@ -125,3 +129,43 @@ def test_errors_and_warnings_reach_the_client(
     with pytest.warns(sh.InputWarning, match='"last"') as caught:
         call(FAMILY, path, client=client, skip_bad=True)
     assert [warning.category for warning in caught].count(sh.InputWarning) == 1
+
+
+@every_call
+def test_a_pipe_is_refused(client: Client, tmp_path: Path, call: Callable[..., object]) -> None:
+    os.mkfifo(tmp_path / "pipe.fa")
+    for path in (tmp_path / "pipe.fa", Path("/dev/null")):
+        with pytest.raises(sh.Error, match="only a regular file"):
+            call(FAMILY, path, client=client)
+
+
+@every_call
+def test_a_path_that_differs_on_the_workers_is_refused(
+    client: Client, tmp_path: Path, monkeypatch: pytest.MonkeyPatch, call: Callable[..., object]
+) -> None:
+    for name, text in (("client", ">a\nACD\n"), ("workers", PROTEINS.read_text())):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "local.fa").write_text(text)
+    monkeypatch.chdir(tmp_path / "client")
+    client.run(os.chdir, tmp_path / "workers")
+    with pytest.raises(sh.Error, match="the client found 7"):
+        call(FAMILY, Path("/proc/self/cwd/local.fa"), client=client)
+
+
+@every_call
+def test_an_error_leaves_nothing_on_the_cluster(
+    cluster: LocalCluster, client: Client, call: Callable[..., object]
+) -> None:
+    with pytest.raises(sh.Error) as kept:
+        call(FAMILY, ["AC1D"], client=client)
+    deadline = time.monotonic() + 30
+    while cluster.scheduler.tasks and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert kept.traceback
+    assert not cluster.scheduler.tasks
+
+
+@every_call
+def test_an_address_is_no_client(call: Callable[..., object]) -> None:
+    with pytest.raises(TypeError, match="client must be"):
+        call(FAMILY, PROTEINS, client="scheduler")

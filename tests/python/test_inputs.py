@@ -4,6 +4,7 @@ import copy
 import gzip
 import io
 import pickle
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -30,12 +31,22 @@ def plan7() -> pyhmmer.plan7.HMM:
         return file.read()
 
 
+def temporary_file() -> object:
+    file = tempfile.NamedTemporaryFile()  # noqa: SIM115
+    Path(file.name).write_bytes(PROTEINS.read_bytes())
+    return file
+
+
 NAMED = {
     "str path": lambda: str(PROTEINS),
     "text": PROTEINS.read_text,
     "bytes": PROTEINS.read_bytes,
     "gzip bytes": lambda: gzip.compress(PROTEINS.read_bytes()),
     "file object": lambda: io.StringIO(PROTEINS.read_text()),
+    "temporary file": temporary_file,
+    "bytearray": lambda: bytearray(PROTEINS.read_bytes()),
+    "old Mac text": lambda: (";comment\n" + PROTEINS.read_text()).replace("\n", "\r"),
+    "dict of bytes": lambda: {name.encode(): text.encode() for name, text in records(PROTEINS).items()},
     "dict": lambda: records(PROTEINS),
     "pairs": lambda: iter(records(PROTEINS).items()),
     "pandas": lambda: pd.Series(records(PROTEINS)),
@@ -64,14 +75,22 @@ def test_one_sequence_in_any_form() -> None:
     for form in (text, gapped, Seq(text), SeqRecord(Seq(gapped)), easel(True)[0], easel(False)[0]):
         assert scorer.score(form) == expected
         assert sh.score(FAMILY, form)["bits"].tolist() == [expected]
-    for batch in (["AC", text], np.array(["AC", text]), (Seq("AC"), text, "D")):
+    for batch in (["AC", text], np.array(["AC", text]), np.array([text, "D", "AC"], "S")[::-2], (Seq("AC"), text, "D")):
         assert scorer.score_batch(batch)[1] == expected
     assert sh.score(FAMILY, ["", text])["sequence"].tolist() == ["0", "1"]
 
 
 @pytest.mark.parametrize(
     "make",
-    [FAMILY.read_text, FAMILY.read_bytes, plan7, lambda: [plan7()], lambda: pyhmmer.plan7.HMMFile(FAMILY), FAMILY.open],
+    [
+        lambda: FAMILY.read_text().replace("\n", "\r"),
+        FAMILY.read_text,
+        FAMILY.read_bytes,
+        plan7,
+        lambda: [plan7()],
+        lambda: pyhmmer.plan7.HMMFile(FAMILY),
+        FAMILY.open,
+    ],
 )
 def test_profiles_in_any_form(make: Callable[[], object]) -> None:
     # pyhmmer holds floats, and writes five decimals.
@@ -94,7 +113,12 @@ def test_descriptions_and_odd_names_stay_text() -> None:
     hits = sh.search(FAMILY, [record]).hits
     assert (hits["sequence"].tolist(), hits["sequence_description"].tolist()) == (["é>#"], ["two >lines"])
     assert sh.align(FAMILY, [record])["sequence"].tolist() == ["é>#"]
-    assert pa.table(sh.score(FAMILY, b">caf\xe9\nACD\n"))["sequence"].to_pylist() == ["caf\\xe9"]
+    for latin in (b">caf\xe9\nACD\n", ">caf\udce9\nACD\n", {b"caf\xe9": "ACD"}, {"caf\udce9": "ACD"}):
+        assert pa.table(sh.score(FAMILY, latin))["sequence"].to_pylist() == ["caf\\xe9"]
+
+
+def test_no_sequences_suit_every_alphabet() -> None:
+    assert sh.score(EXAMPLES / "flanked.profile", sh.read_sequences([]))["bits"].size == 0
 
 
 @pytest.mark.parametrize("sequences", [PROTEINS, []], ids=["some", "none"])

@@ -39,6 +39,8 @@ except KeyboardInterrupt:
         "sh.decode(profile, member * 100_000, states=False)",
         "sh.train(many, start=profile)",
         "sh.check(profile, many)",
+        "sh.read_profile(pipe)",
+        "profile.write(pipe)",
     ],
 )
 def test_ctrl_c(call: str, tmp_path: Path) -> None:

@@ -1,6 +1,7 @@
 """Each call gives exact values where those are known, and else what the command gives."""
 
 import ast
+import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -110,7 +111,7 @@ def test_an_impossible_sequence_has_no_posteriors(text: str) -> None:
     assert found.match.sum() == found.residues["inside"].sum() == len(found.path["node"]) == 0
 
 
-@pytest.mark.parametrize("format", ["stockholm", "a2m", "a3m", "afa"])
+@pytest.mark.parametrize("format", ["stockholm", "a2m", "a3m", "afa", "pfam"])
 @pytest.mark.parametrize("options", [{}, {"path": "viterbi"}, {"path": "sample", "seed": 3}])
 def test_align_text(format: str, options: dict[str, object]) -> None:
     printed = command("align", FAMILY, PROTEINS, "--format", format, *flags(options))
@@ -171,6 +172,24 @@ def test_search_agrees_with_pyhmmer(world: World) -> None:
     )
 
 
+def test_scan_uses_pressed_files(world: World, tmp_path: Path) -> None:
+    library = tmp_path / "library.hmm"
+    library.write_bytes(world.profiles.read_bytes())
+    member = sh.read_sequences([sh.read_sequences(world.members)[0]])
+    expected = sh.scan(library, member).domains
+    assert set(expected["profile"]) == {"family0"}
+    # The text's last profile is damaged, so only the pressed files can give the result.
+    library.write_bytes(b"?.".join(world.profiles.read_bytes().rsplit(b"0.", 1)))
+    os.utime(library, (0, 0))
+    with pytest.raises(sh.Error, match="family4"):
+        sh.scan(library, member)
+    with pyhmmer.plan7.HMMFile(world.profiles) as file:
+        pyhmmer.hmmpress(file, library)
+    assert_same(sh.scan(library, member).domains, expected, atol=1e-3, rtol=1e-3)
+    with pytest.raises(sh.Error, match="read as DNA"):
+        sh.scan(library, sh.read_sequences("ACGT", "dna"))
+
+
 def test_filters_and_alignments_can_be_left_out() -> None:
     assert sh.search(FAMILY, PROTEINS).queries["passed_forward"][0] < 4
     result = sh.search(FAMILY, PROTEINS, filters=False, alignments=False)
@@ -182,6 +201,12 @@ def test_check() -> None:
     for table in (sh.check(seed=2), sh.check(FAMILY, PROTEINS)):
         assert table["passed"].all()
         assert all(any(kernel.endswith(isa) for kernel in table["kernel"]) for isa in sh.supported_isas())
+
+
+def test_check_counts_each_pair_once() -> None:
+    profile = sh.read_profile(EXAMPLES / "flanked.profile")
+    one, many = (sh.check([profile] * count, "GTG", threads=1)["comparisons"] for count in (1, 33))
+    assert many.tolist() == (33 * one).tolist()
 
 
 def test_the_stub_declares_what_the_module_has() -> None:

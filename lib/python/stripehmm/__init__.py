@@ -3,11 +3,11 @@
 from ._check import check
 from ._core import Error, Profile, Sequences, __version__, supported_isas
 from ._decode import Decoding, align, align_text, decode
-from ._inputs import InputWarning
 from ._options import Table
 from ._read import read_profile, read_profiles, read_sequences
 from ._score import Scorer, score
 from ._search import SearchResult, scan, search
+from ._sequences import InputWarning
 from ._train import Training, train
 
 __all__ = [

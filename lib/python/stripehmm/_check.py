@@ -1,8 +1,9 @@
 from typing import Unpack
 
 from . import _core
-from ._inputs import ProfilesLike, SequencesLike, load, one_part, profile_source
 from ._options import CheckOptions, Table, split_reading, with_threads
+from ._profiles import ProfilesLike, load, profile_source
+from ._sequences import SequencesLike, one_part
 
 
 def check(

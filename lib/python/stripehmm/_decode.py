@@ -5,8 +5,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._inputs import ProfilesLike, SequencesLike, one_part, one_profile
 from ._options import AlignOptions, DecodeOptions, Table, split_reading, with_threads
+from ._profiles import ProfilesLike, one_profile
+from ._sequences import SequencesLike, one_part
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,7 @@ def decode(profile: ProfilesLike, sequence: SequencesLike, **options: Unpack[Dec
 def align_text(
     profile: ProfilesLike,
     sequences: SequencesLike,
-    format: Literal["stockholm", "a2m", "a3m", "afa"] = "stockholm",
+    format: Literal["stockholm", "a2m", "a3m", "afa", "pfam"] = "stockholm",
     **options: Unpack[AlignOptions],
 ) -> str:
     """Aligns sequences to a profile, and gives the text of a file."""

@@ -1,8 +1,9 @@
 from typing import Unpack
 
 from ._core import Profile, Sequences
-from ._inputs import ProfilesLike, SequencesLike, load, one_profile, parts_of, profile_source, read_parts, warn
 from ._options import Alphabet, ReadingOptions, with_threads
+from ._profiles import ProfilesLike, load, one_profile, profile_source
+from ._sequences import SequencesLike, parts_of, read_parts, warn
 
 
 def read_profile(source: ProfilesLike) -> Profile:

@@ -4,12 +4,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._inputs import ProfilesLike, SequencesLike, one_part, one_profile, residues_of
 from ._options import ReadingOptions, ScoreOptions, ScorerOptions, Table, with_threads
+from ._profiles import ProfilesLike, one_profile
+from ._sequences import SequencesLike, one_part, residues_of
 from ._tiles import run_tiles
 
 if TYPE_CHECKING:
     from distributed import Client
+
+
+def _text_of(sequence: object) -> str:
+    residues = residues_of(sequence)
+    return residues.decode(errors="surrogateescape") if isinstance(residues, bytes) else residues
 
 
 class Scorer:
@@ -22,10 +28,10 @@ class Scorer:
 
     def score(self, residues: object) -> float:
         """The bits of one sequence. A str is always residues here, and never a path."""
-        return self._prepared.one(residues if type(residues) is str else residues_of(residues))
+        return self._prepared.one(residues if type(residues) is str else _text_of(residues))
 
     def score_batch(self, sequences: SequencesLike, **reading: Unpack[ReadingOptions]) -> NDArray[np.float64]:
-        """The bits of each sequence."""
+        """The bits of each sequence. One that `skip_bad` leaves out has no entry."""
         return one_part(sequences, dict(reading), self.profile.alphabet).run_here(self._prepared.batch)
 
     def __getstate__(self) -> tuple[_core.Profile, ScorerOptions]:

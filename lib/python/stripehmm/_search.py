@@ -1,9 +1,11 @@
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from . import _core
-from ._inputs import ProfilesLike, SequencesLike, load, one_part, profile_source
 from ._options import SearchOptions, Table, split_reading, with_threads
+from ._profiles import ProfilesLike, load, profile_source
+from ._sequences import SequencesLike, one_part
 from ._tiles import run_tiles
 
 if TYPE_CHECKING:
@@ -27,6 +29,7 @@ class SearchResult:
 
 
 def _search_tile(library: _core.Library, sequences: _core.Input, options: dict[str, Any]) -> _core.Shard:
+    """Dask can pickle this, and cannot pickle a function of `_core`."""
     return _core.search(library, sequences, options)
 
 
@@ -46,8 +49,13 @@ def search(
 
 
 def scan(profiles: ProfilesLike, sequences: SequencesLike, **options: Unpack[SearchOptions]) -> SearchResult:
-    """Finds each sequence's hits among the profiles, as hmmscan does."""
+    """Finds each sequence's hits among the profiles, as hmmscan does. It uses the files of hmmpress, if any."""
     reading, rest = split_reading(with_threads(options))
-    library = load(profile_source(profiles), rest)
+    source = profile_source(profiles)
+    if isinstance(source, _core.Source) and source.path and Path(f"{source.path}.h3m").exists():
+        alphabet = _core.first_alphabet(source)
+        part = one_part(sequences, reading, alphabet)
+        return SearchResult(**part.run_here(lambda opened: _core.scan_file(source, alphabet, opened, rest)))
+    library = load(source, rest)
     part = one_part(sequences, reading, library.alphabet)
     return SearchResult(**part.run_here(lambda opened: _core.scan(library, opened, rest)))

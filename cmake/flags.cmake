@@ -1,4 +1,4 @@
-# What every target of this project is compiled with. None of it reaches a user's build.
+# What every target of this project is compiled with. Only C++20 reaches a user's build.
 function(stripehmm_set_flags target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow

@@ -85,7 +85,8 @@ void run_in_order(std::size_t threads, Produce produce, Work work, Consume consu
       if (waiting.size() > 1) add_thread();
     }
     if (waiting.empty()) return std::nullopt;
-    add_thread();  // To produce the next job.
+    add_thread();                    // To produce the next job.
+    if (produced > 1) add_thread();  // So that their number doubles while jobs keep coming.
     number = produced - waiting.size();
     std::optional<Job> job(std::move(waiting.front()));
     waiting.pop_front();

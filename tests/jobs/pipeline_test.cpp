@@ -73,7 +73,7 @@ TEST_CASE("the pipeline starts threads as jobs need them, and refuses to run on 
   CHECK(highest_worker(max_threads, 1, true) == 0);
   for (const bool small : {false, true}) {
     CHECK(highest_worker(5, 5, small) == 4);
-    CHECK(highest_worker(max_threads, 5, small) < 10);
+    CHECK(highest_worker(max_threads, 5, small) <= 3 * 5);
   }
   CHECK_THROWS_AS(highest_worker(0, 1, false), Error);
 }

@@ -21,7 +21,7 @@ int emit_command(Arguments& arguments) {
   arguments.count("-n,--count", count, 0, max_emitted_count,
                   "Sequences from each profile. Default: 1");
   arguments.option("--seed", "N", options.seed, "Default: 42");
-  arguments.count("--flank-length", options.flank_length, 0, max_emitted_length,
+  arguments.count("--flank-length", options.flank_length, 0, max_flank_length,
                   "Mean number of flank residues, where the file does not fix it. Default: 100");
   add_output(arguments, path);
   add_threads(arguments, threads);

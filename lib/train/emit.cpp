@@ -8,13 +8,13 @@
 #include <cmath>
 #include <numeric>
 #include <optional>
-#include <random>
 #include <tuple>
 
 #include "io/text.hpp"
 #include "stripehmm/error.hpp"
 #include "stripehmm/limits.hpp"
 #include "support/pipeline.hpp"
+#include "train/twister.hpp"
 
 namespace stripehmm {
 namespace {
@@ -56,8 +56,8 @@ Emitter::Emitter(const Model& model, const EmitOptions& options)
       from_match_(match_.rows(), next_count),
       from_delete_(from_match_),
       insert_loop_(match_.rows()) {
-  if (options.flank_length > max_emitted_length) {
-    throw Error(fmt::format("the flank length must be at most {}", max_emitted_length));
+  if (options.flank_length > max_flank_length) {
+    throw Error(fmt::format("the flank length must be at most {}", max_flank_length));
   }
   const std::size_t M = model.length();
   set_letters(flank_[0], model, [&](Code a) { return model.flank[a]; });
@@ -101,10 +101,10 @@ Emitter::Emitter(const Model& model, const EmitOptions& options)
   const double hit = mean_hit_length();
   mean_length_ = mean_loops(flanks_.nn) + hit + mean_loops(flanks_.cc);
   if (another_hit_ > 0) mean_length_ += mean_loops(another_hit_) * (mean_loops(flanks_.jj) + hit);
-  if (!(mean_length_ <= max_emitted_length)) {
+  if (!(mean_length_ <= max_mean_length)) {
     throw Error(
         fmt::format("the model's sequences have {:.0f} residues on average, over the limit of {}",
-                    mean_length_, max_emitted_length));
+                    mean_length_, max_mean_length));
   }
 }
 
@@ -191,7 +191,7 @@ class Emitter::Walk {
   }
 
   const Emitter& e_;
-  std::mt19937_64 random_;
+  training::Twister random_;
   std::vector<Code> residues_;
 };
 
@@ -208,7 +208,7 @@ void emit_fasta(const Emitter& emitter, std::string_view name, std::uint64_t cou
   constexpr std::size_t job_residues = 1 << 16, line_width = 60;
   const std::size_t size = static_cast<std::size_t>(emitter.mean_length()) + line_width;
   const std::uint64_t job_size = job_residues / size + 1;
-  threads = std::min({threads, max_emitted_length / 4 / size + 1, count / job_size + 1});
+  threads = std::min({threads, max_mean_length / 8 / size + 1, count / job_size + 1});
   const std::string stem = name.empty() ? "sample" : detail::replace_blanks(name, '_');
   std::uint64_t handed_out = 0;
   detail::run_in_order(

@@ -10,6 +10,7 @@
 #include "stripehmm/train.hpp"
 #include "support/messages.hpp"
 #include "train/support.hpp"
+#include "train/twister.hpp"
 
 namespace stripehmm::test {
 namespace {
@@ -61,6 +62,14 @@ TEST_CASE("sequences are drawn in proportion to their probability") {
     check_frequencies(configure(gapped, {.mode = mode, .hits = Hits::multi}), 1);
   }
   check_frequencies(configure(gapped, {.mode = Mode::swentry, .exit = ExitRule::aggregate}));
+}
+
+TEST_CASE("the random numbers are those of the standard's generator") {
+  for (const std::uint64_t seed : {0ULL, 42ULL, ~0ULL}) {
+    training::Twister ours(seed);
+    std::mt19937_64 standard(seed);
+    for (int n = 0; n < 1000; ++n) REQUIRE(ours() == standard());
+  }
 }
 
 TEST_CASE("emitted text depends on the seed and not on the threads") {

@@ -15,8 +15,8 @@
 
 namespace stripehmm {
 
-/// Of `flank_length`, and of the mean length of a model's sequences.
-inline constexpr std::size_t max_emitted_length = 100'000'000;
+inline constexpr std::size_t max_flank_length = 100'000'000;
+inline constexpr std::size_t max_mean_length = 200'000'000;  ///< Of a model's sequences.
 inline constexpr std::uint64_t max_emitted_count = 10'000'000'000;
 
 struct EmitOptions {
@@ -30,7 +30,7 @@ struct EmitOptions {
 /// the model loses, such as a geometric entry past node M, is never drawn. Threads may share it.
 class STRIPEHMM_API Emitter {
  public:
-  /// Takes O(M K) time. Throws Error if no path of the model ends, and past `max_emitted_length`.
+  /// Takes O(M K) time. Throws Error if no path of the model ends, and past the limits above.
   explicit Emitter(const Model& model, const EmitOptions& options = {});
 
   Alphabet alphabet() const { return alphabet_; }

@@ -135,9 +135,9 @@ class Learner {
   }
 
  private:
-  // Returns the weighted counts, and adds the rest to `seen_`.
+  // Returns the weighted counts of one or more sequences, and adds the rest to `seen_`.
   Counts count(const PreparedProfile& model, std::span<const Residues> sequences) {
-    Counts sum(alphabet_, length());
+    Counts sum;
     for_blocks(
         sequences, counting_cells / length(), counting_.threads,
         [&](std::span<const Residues> block, std::size_t worker) {
@@ -155,8 +155,12 @@ class Learner {
           }
           return evidence;
         },
-        [&](const Evidence& evidence) {
-          sum.add(evidence.counts);
+        [&](Evidence& evidence) {
+          if (sum.length() == 0) {
+            sum = std::move(evidence.counts);
+          } else {
+            sum.add(evidence.counts);
+          }
           seen_.add_unweighted(evidence.unweighted);
           seen_.overhangs.add(evidence.overhangs);
           seen_.bits += evidence.bits;

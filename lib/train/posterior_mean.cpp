@@ -25,21 +25,21 @@ double count_at(std::uint32_t step) {
 
 }  // namespace
 
-PosteriorMean::PosteriorMean(std::vector<Dirichlet> components)
-    : components_(std::move(components)) {
-  for (const Dirichlet& each : components_) {
+PosteriorMean::PosteriorMean(std::span<const Dirichlet> components) {
+  for (const Dirichlet& each : components) {
     totals_.push_back(std::accumulate(each.pseudocounts.begin(), each.pseudocounts.end(), 0.0));
+    std::ranges::copy(each.pseudocounts, pseudocounts_.emplace_back().begin());
   }
-  if (components_.size() == 1) return;
-  const std::size_t K = components_.front().pseudocounts.size();
+  if (components.size() == 1) return;
+  const std::size_t K = components.front().pseudocounts.size();
   terms_ = Grid<ByComponent>(K + 1, steps + 1);
   // Any amount that all components share may be taken off. This one leaves a gentle curve.
   std::array<double, steps + 1> shared{};
   for (std::uint32_t step = 0; step <= steps; ++step) shared[step] = log_gamma(count_at(step) + 1);
-  for (std::size_t j = 0; j < components_.size(); ++j) {
+  for (std::size_t j = 0; j < components.size(); ++j) {
     for (std::size_t a = 0; a <= K; ++a) {
-      const double from = a < K ? components_[j].pseudocounts[a] : totals_[j];
-      const double start = log_gamma(from), log_weight = std::log(components_[j].weight);
+      const double from = a < K ? components[j].pseudocounts[a] : totals_[j];
+      const double start = log_gamma(from), log_weight = std::log(components[j].weight);
       for (std::uint32_t step = 0; step <= steps; ++step) {
         const double rise = log_gamma(from + count_at(step)) - start - shared[step];
         terms_[a][step].at(j) = static_cast<float>(a < K ? rise : log_weight - rise);
@@ -48,37 +48,41 @@ PosteriorMean::PosteriorMean(std::vector<Dirichlet> components)
   }
 }
 
-void PosteriorMean::add_term(ByComponent& sums, std::size_t term, double count) const {
-  const std::uint32_t place =
-      std::min(std::bit_cast<std::uint32_t>(static_cast<float>(count) + offset) - first_bits,
-               (steps << fraction_bits) - 1);
-  const ByComponent low = terms_[term][place >> fraction_bits];
-  const ByComponent high = terms_[term][(place >> fraction_bits) + 1];
-  const float fraction = static_cast<float>(place % (1U << fraction_bits)) / (1U << fraction_bits);
-  for (std::size_t j = 0; j < sums.size(); ++j) sums[j] += low[j] + fraction * (high[j] - low[j]);
+PosteriorMean::ByComponent PosteriorMean::log_shares(std::span<const double> row,
+                                                     double total) const {
+  ByComponent sums{};
+  for (std::size_t term = 0; term < terms_.rows(); ++term) {
+    const auto count = static_cast<float>(term < row.size() ? row[term] : total);
+    const std::uint32_t place = std::min(std::bit_cast<std::uint32_t>(count + offset) - first_bits,
+                                         (steps << fraction_bits) - 1);
+    const ByComponent& low = terms_[term][place >> fraction_bits];
+    const ByComponent& high = terms_[term][(place >> fraction_bits) + 1];
+    const float fraction =
+        static_cast<float>(place % (1U << fraction_bits)) / (1U << fraction_bits);
+#pragma GCC unroll 20  // Or GCC jams two terms into one scalar loop.
+    for (std::size_t j = 0; j < sums.size(); ++j) sums[j] += low[j] + fraction * (high[j] - low[j]);
+  }
+  return sums;
 }
 
 void PosteriorMean::apply(std::span<double> row) const {
+  constexpr float least_nats = -40;  // Keeps the products clear of slow subnormal floats.
   const double total = std::accumulate(row.begin(), row.end(), 0.0);
-  const std::size_t J = components_.size();
-  ByComponent shares{};
-  if (J > 1) {
-    for (std::size_t a = 0; a < row.size(); ++a) add_term(shares, a, row[a]);
-    add_term(shares, row.size(), total);
+  const ByComponent shares = log_shares(row, total);
+  const float largest = std::ranges::max(std::span(shares).first(totals_.size()));
+  ByLetter pseudocounts{};
+  double of_counts = 0;
+  for (std::size_t j = 0; j < totals_.size(); ++j) {
+    const float factor = std::exp(std::max(shares[j] - largest, least_nats)) /
+                         static_cast<float>(total + totals_[j]);
+    of_counts += factor;
+#pragma GCC unroll 20
+    for (std::size_t a = 0; a < pseudocounts.size(); ++a)
+      pseudocounts[a] += factor * pseudocounts_[j][a];
   }
-  const float largest = std::ranges::max(std::span(shares).first(J));
-  std::array<double, most_components> factors{};
-  double all = 0, of_counts = 0;
-  for (std::size_t j = 0; j < J; ++j) {
-    const double share = std::exp(shares[j] - largest);
-    all += share;
-    of_counts += factors[j] = share / (total + totals_[j]);
-  }
-  for (double& value : row) value *= of_counts / all;
-  for (std::size_t j = 0; j < J; ++j) {
-    const double factor = factors[j] / all;
-    for (std::size_t a = 0; a < row.size(); ++a) row[a] += factor * components_[j].pseudocounts[a];
-  }
+  double sum = 0;
+  for (std::size_t a = 0; a < row.size(); ++a) sum += row[a] = row[a] * of_counts + pseudocounts[a];
+  for (double& value : row) value *= 1 / sum;
 }
 
 }  // namespace stripehmm::training

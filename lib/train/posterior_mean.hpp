@@ -15,20 +15,21 @@ namespace stripehmm::training {
 /// table.
 class PosteriorMean {
  public:
-  static constexpr std::size_t most_components = 20;
-
-  explicit PosteriorMean(std::vector<Dirichlet> components);
+  /// From 1 to 20 components, of at most 20 letters.
+  explicit PosteriorMean(std::span<const Dirichlet> components);
 
   /// Turns counts, none negative, into probabilities.
   void apply(std::span<double> row) const;
 
  private:
-  using ByComponent = std::array<float, most_components>;
+  using ByComponent = std::array<float, 20>;
+  using ByLetter = std::array<float, 20>;
 
-  void add_term(ByComponent& sums, std::size_t term, double count) const;
+  // ln P(component, counts), less an amount that all components share.
+  ByComponent log_shares(std::span<const double> row, double total) const;
 
-  std::vector<Dirichlet> components_;
-  std::vector<double> totals_;  // Of each component's pseudocounts.
+  std::vector<ByLetter> pseudocounts_;  // Of each component.
+  std::vector<double> totals_;          // Their sums.
   // [letter, or K for the total][step]: that count's term in ln P(counts | component).
   Grid<ByComponent> terms_;
 };

@@ -241,6 +241,30 @@ TEST_CASE("emitted sequences give back swentry and swexit") {
   }
 }
 
+TEST_CASE("with no flanks, the swexit that is learned is high, and is still the likeliest") {
+  Profile truth = family(Alphabet::amino, 30, 0.3);
+  truth.swentry = 0.3;
+  truth.swexit = 0.6;
+  const std::vector<Sequence> sequences = emitted(truth, single_swentry, 500);
+  BaumWelchOptions options{.prior = Prior{}};
+  for (const Group group : {Group::match_emissions, Group::match_transitions, Group::begin,
+                            Group::insert_transitions, Group::delete_transitions, Group::swentry}) {
+    options.fixed.push_back({group});
+  }
+  const double learned = baum_welch(truth, sequences, options).profile.swexit.value_or(0);
+  const auto log_prob = [&](double swexit) {
+    truth.swexit = swexit;
+    const Model model = configure(truth, single_swentry);
+    double sum = 0;
+    for (const Sequence& each : sequences) sum += reference::score(model, each.residues).log_prob;
+    return sum;
+  };
+  CHECK(learned > 0.7);
+  for (const double other : {0.6, 0.97 * learned, 1.03 * learned}) {
+    CHECK(log_prob(learned) > log_prob(other));
+  }
+}
+
 TEST_CASE("results do not depend on the threads, nor on where the counts are summed") {
   const Profile start = family(Alphabet::dna, 30, 0.3);
   const auto sequences =

@@ -1,4 +1,5 @@
 // The whole job: unaligned sequences in, a profile out. See docs/training.md.
+// A pass takes O(M) time for each residue. Threads may share every argument.
 #pragma once
 
 #include <optional>

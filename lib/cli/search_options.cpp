@@ -88,9 +88,9 @@ void SearchArguments::add_others(std::string_view format_option) {
       });
   add_isa(arguments_, options.isa);
   arguments_.on_option(
-      format_option, "fasta", "No effect: the format is detected", [](std::string text) {
+      format_option, "fasta|fastq", "No effect: the format is detected", [](std::string text) {
         std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
-        if (text != "fasta") throw UsageError("only FASTA and FASTQ are read");
+        if (text != "fasta" && text != "fastq") throw UsageError("only FASTA and FASTQ are read");
       });
 }
 

@@ -20,7 +20,9 @@ namespace {
 constexpr std::size_t group_nodes = 5'000;
 // Tables take about 2 kB a node. Past this many nodes, each job builds its own and frees them.
 constexpr std::size_t kept_nodes = 100'000;
-// A batch is large enough to pay for that, or else small enough to stay in the cache.
+// A batch is large enough to pay for that, or else small enough to stay in the cache. With one
+// group it is a whole job, and smaller still, so that the threads end together.
+constexpr std::size_t least_batch_bytes = std::size_t{128} << 10;
 constexpr std::size_t small_batch_bytes = std::size_t{512} << 10;
 constexpr std::size_t large_batch_bytes = std::size_t{8} << 20;
 
@@ -183,6 +185,7 @@ void check_search(std::span<const Profile> profiles, const SearchOptions& option
 }
 
 BatchSource open_batches(const Database& database, Alphabet alphabet, std::size_t nodes) {
+  if (nodes < group_nodes) return {database, alphabet, least_batch_bytes};
   return {database, alphabet, nodes > kept_nodes ? large_batch_bytes : small_batch_bytes};
 }
 

@@ -65,7 +65,7 @@ std::optional<Shortlist> shortlist(PressedLibrary& library, std::span<const Resi
       if (!list.profiles.empty() && !may_pass(*filter, prepared, settings.filters.msv, row)) {
         continue;
       }
-      list.profiles.push_back(library.profile());
+      list.profiles.emplace_back(library.profile()).insert = {};  // Half its memory, never scored.
       list.indices.push_back(list.library.targets);
     }
   } catch (const Error&) {

@@ -74,7 +74,9 @@ TEST_CASE("the fuzzer's shards are of today's layout") {
 TEST_CASE("search takes options that are cut short, as HMMER does") {
   const Terminal terminal;
   const std::string files = " $SAMPLES/hmmer3/tiny.hmm $SAMPLES/fastq/odd.fq";
-  check_mentions(terminal.output("stripehmm search --noal --tbl=t --domtbl -" + files), {"tlen"});
+  check_mentions(
+      terminal.output("stripehmm search --tformat FASTQ --noal --tbl=t --domtbl -" + files),
+      {"tlen"});
   check_mentions(terminal.read("t"), {"best 1 domain"});
   terminal.refuses("stripehmm search --cut" + files, {"unknown option --cut"}, 2);
 }

@@ -44,6 +44,7 @@ STRIPEHMM_API std::vector<Interval> cluster_hits(std::vector<SampledHit> hits,
 
 /// Null2, the model that a domain is merely of its own composition: each code's odds against the
 /// background. `match_usage[k]` is how many of the domain's `residue_count` residues M_k emits.
+/// Throws Error unless there is one for each of nodes 0 to M, and a residue.
 STRIPEHMM_API std::vector<double> null2_odds(const Model& model, std::span<const float> match_usage,
                                              std::size_t residue_count);
 
@@ -78,18 +79,20 @@ struct Domains {
 /// A profile prepared for domain definition.
 class STRIPEHMM_API DomainFinder {
  public:
-  /// Throws Error as PreparedProfile does, and unless the mode is local, glocal or swentry with its
-  /// hit count unset. Mode::own means local.
+  /// Throws Error as PreparedProfile does, and unless the mode is local, glocal or swentry and
+  /// allows several hits. Mode::own means local.
   explicit DomainFinder(const Profile& profile, const ModeOptions& mode = {},
                         Isa isa = widest_isa());
 
   /// For Forward and `hit_posteriors` on whole targets.
   const PreparedProfile& multi_hit() const { return multi_hit_; }
 
-  /// Takes O(M L) time. The generator starts from `seed` in each multi-domain region.
+  /// Takes O(M L) time, and memory as `hit_posteriors` does. The generator starts from `seed` in
+  /// each multi-domain region. Throws Error at a code outside the alphabet.
   Domains find(Residues residues, Workspace& workspace, std::uint32_t seed = 42) const;
 
-  /// The same, given `hit_posteriors(multi_hit(), residues, workspace)`.
+  /// The same, given `hit_posteriors(multi_hit(), residues, workspace)`. Throws Error if they
+  /// are of another length.
   Domains find(Residues residues, const HitPosteriors& posteriors, Workspace& workspace,
                std::uint32_t seed = 42) const;
 

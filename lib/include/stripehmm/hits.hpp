@@ -110,9 +110,10 @@ STRIPEHMM_API bool is_reported(const Hit& hit, const Thresholds& thresholds,
                                std::uint64_t target_count);
 
 /// Drops the hits that are not reported, sets the E-values and marks, and sorts the best first.
+/// Takes O(n log n) time for n domains.
 STRIPEHMM_API void apply_thresholds(QueryResult& result, const Thresholds& thresholds);
 
-/// The first domain with the top score, reported or not.
+/// The first domain with the top score, reported or not. Throws Error if there is none.
 STRIPEHMM_API const DomainHit& best_domain(const Hit& hit);
 
 }  // namespace stripehmm

@@ -1,5 +1,6 @@
 // A query's hits as text, in HMMER's layouts and as a plain table. See docs/search.md.
 // The result must have been through `apply_thresholds`, as those of `search` and `scan` have.
+// Each call takes time in proportion to its text, and threads may share its arguments.
 #pragma once
 
 #include <cstddef>
@@ -44,7 +45,7 @@ STRIPEHMM_API std::string format_hit_alignment(const QueryResult& result,
                                                const ReportOptions& options = {});
 
 /// Calls `format` for each result, on several threads, and hands the texts to `write` in order, on
-/// one thread at a time. An exception from either ends the job.
+/// one thread at a time. An exception from either ends the job. `threads` must be at least 1.
 STRIPEHMM_API void format_in_order(std::span<const QueryResult> results, std::size_t threads,
                                    const std::function<std::string(const QueryResult&)>& format,
                                    const std::function<void(std::string_view)>& write);

@@ -1,12 +1,14 @@
 // The tables of `decode`.
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <array>
+#include <charconv>
 #include <cmath>
-#include <iterator>
 #include <numeric>
+#include <type_traits>
 
 #include "align/chunks.hpp"
+#include "io/decimals.hpp"
 #include "io/text.hpp"
 #include "stripehmm/coefficients.hpp"
 #include "stripehmm/decode_jobs.hpp"
@@ -44,6 +46,28 @@ std::string run_lengths(std::span<const Step> steps) {
   return text;
 }
 
+/// A number that may have any size, to six digits.
+struct Significant {
+  double value;
+};
+
+/// Appends a tab and one field. A plain floating-point number gets five decimals.
+template <class Field>
+void append(std::string& text, const Field& field) {
+  text += '\t';
+  std::array<char, detail::max_decimals_size> digits;
+  char *const first = digits.data(), *const last = first + digits.size();
+  if constexpr (std::is_floating_point_v<Field>) {
+    text.append(first, detail::write_five_decimals(first, field));
+  } else if constexpr (std::is_same_v<Field, Significant>) {
+    text.append(first, std::to_chars(first, last, field.value, std::chars_format::general, 6).ptr);
+  } else if constexpr (std::is_unsigned_v<Field> && !std::is_same_v<Field, char>) {
+    text.append(first, std::to_chars(first, last, field).ptr);
+  } else {
+    text += field;
+  }
+}
+
 /// Appends the rows of one sequence. Each table returns whether the sequence is possible.
 struct Tables {
   const PreparedProfile& profile;
@@ -55,10 +79,9 @@ struct Tables {
   Residues x;
   Random random;
 
-  template <class... Fields>
-  void row(fmt::format_string<Fields...> format, Fields&&... fields) {
-    (text += name) += '\t';
-    fmt::format_to(std::back_inserter(text), format, std::forward<Fields>(fields)...);
+  void row(const auto&... fields) {
+    text += name;
+    (append(text, fields), ...);
     text += '\n';
   }
 
@@ -69,8 +92,7 @@ struct Tables {
     if (std::isinf(found.log_odds)) return false;
     for (std::size_t i = 1; i < found.residues.size(); ++i) {
       const ResiduePosterior& p = found.residues[i];
-      row("{}\t{}\t{:.5f}\t{:.5f}\t{:.5f}\t{:.5f}\t{:.5f}\t{:.5f}", i, letter(i), p.n, p.j, p.c,
-          std::max(p.inside(), 0.0F), p.begin, p.end);
+      row(i, letter(i), p.n, p.j, p.c, std::max(p.inside(), 0.0F), p.begin, p.end);
     }
     return true;
   }
@@ -81,7 +103,7 @@ struct Tables {
                           std::span<const float> insert) {
       const auto add = [&](char state, std::size_t k, float p) {
         if (p == 0 || p < options.min_posterior) return;
-        row("{}\t{}\t{}\t{}\t{:.5f}", i, letter(i), state, k, p);
+        row(i, letter(i), state, k, p);
       };
       add('N', 0, found.residues[i].n);
       for (std::size_t k = 1; k < match.size(); ++k) {
@@ -99,8 +121,7 @@ struct Tables {
     if (counts.flanks.ct == 0) return false;
     for (std::size_t k = 1; k <= counts.length(); ++k) {
       const Transitions& t = counts.transitions[k];
-      row("{}\t{:.5f}\t{:.5f}\t{:.5f}\t{:.5f}\t{:.5f}\t{:.5f}", k,
-          std::accumulate(counts.match[k].begin(), counts.match[k].end(), 0.0), t.mi + t.ii,
+      row(k, std::accumulate(counts.match[k].begin(), counts.match[k].end(), 0.0), t.mi + t.ii,
           counts.entry[k], counts.wing_entry[k], counts.exit[k], counts.wing_exit[k]);
     }
     return true;
@@ -116,10 +137,9 @@ struct Tables {
       const double log_prob = model.to_score(log_odds, model.scored_part(x)).log_prob;
       for (std::size_t n = 0; n < path.hits.size(); ++n) {
         const PathHit& hit = path.hits[n];
-        row("{}\t{:.5f}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}", number, log_prob, n + 1,
-            hit.first_residue, hit.last_residue, hit.first_node, hit.last_node,
-            hit.direct_entry ? "direct" : "wing", hit.direct_exit ? "direct" : "wing",
-            run_lengths(path.steps_of(hit)));
+        row(number, log_prob, n + 1, hit.first_residue, hit.last_residue, hit.first_node,
+            hit.last_node, hit.direct_entry ? "direct" : "wing",
+            hit.direct_exit ? "direct" : "wing", run_lengths(path.steps_of(hit)));
       }
     };
     if (options.path.rule == PathRule::sample) {
@@ -130,35 +150,55 @@ struct Tables {
             : alignment_path(profile, x, workspace, decode).path);
     return number > 0;
   }
-
-  bool coefficients() {
-    for (NodeSweep sweep(profile, {&x, 1}, {.kernel = decode.kernel}); !sweep.done();
-         sweep.advance()) {
-      const Coefficients& c = sweep.coefficients();
-      if (std::isinf(c.log_scale[0])) return false;
-      std::string letters;
-      for (const double value : c.letters[0]) letters += fmt::format("\t{:.6g}", value);
-      row("{}\t{:.5f}\t{:.6g}{}", sweep.node(), c.log_scale[0], c.constant[0], letters);
-    }
-    return true;
-  }
 };
+
+/// One sweep takes all of a chunk, since it has a sequence in each lane.
+std::string coefficient_rows(const PreparedProfile& profile, align::Chunk& chunk,
+                             const SweepOptions& options) {
+  std::vector<std::string> names, texts(chunk.end - chunk.begin);
+  for (std::size_t n = chunk.begin; n < chunk.end; ++n) {
+    names.push_back(detail::tsv_field(chunk.batch->names[n]));
+  }
+  for (NodeSweep sweep(profile, chunk.residues(), options); !sweep.done(); sweep.advance()) {
+    const Coefficients& c = sweep.coefficients();
+    for (std::size_t n = 0; n < texts.size(); ++n) {
+      if (std::isinf(c.log_scale[n])) continue;
+      std::string& text = texts[n] += names[n];
+      append(text, sweep.node());
+      append(text, c.log_scale[n]);
+      append(text, Significant{c.constant[n]});
+      for (const double value : c.letters[n]) append(text, Significant{value});
+      text += '\n';
+    }
+  }
+  std::string all;
+  for (std::size_t n = 0; n < texts.size(); ++n) {
+    if (texts[n].empty()) chunk.mark_impossible(chunk.begin + n);
+    all += texts[n];
+  }
+  return all;
+}
 
 }  // namespace
 
 void decode_sequences(const PreparedProfile& profile, SequenceReader& sequences,
                       const TextSink& sink, const TableOptions& options, const DecodeJob& job) {
-  constexpr std::array tables{&Tables::residues, &Tables::states, &Tables::nodes, &Tables::paths,
-                              &Tables::coefficients};
-  if (options.table == DecodeTable::coefficients && profile.model().hits != Hits::single) {
+  const bool by_sweep = options.table == DecodeTable::coefficients;
+  constexpr std::array tables{&Tables::residues, &Tables::states, &Tables::nodes, &Tables::paths};
+  if (by_sweep && profile.model().hits != Hits::single) {
     throw Error("score coefficients need a single-hit model");
   }
   if (options.samples > max_samples) {
     throw Error(fmt::format("the number of samples must be at most {}", max_samples));
   }
   // A chunk's rows are held together, so with many paths a sequence is a chunk of its own.
-  const std::size_t chunk_size = 1 + 1024 / std::max<std::size_t>(options.samples, 1);
+  const std::size_t chunk_size =
+      by_sweep ? 8192 : 1 + 1024 / std::max<std::size_t>(options.samples, 1);
   const auto tabulate = [&](align::Chunk& chunk, Workspace& workspace) {
+    if (by_sweep) {
+      return coefficient_rows(profile, chunk,
+                              {.kernel = job.decode.kernel, .workspace = &workspace});
+    }
     std::string text;
     for (std::size_t n = chunk.begin; n < chunk.end; ++n) {
       Tables one{profile,

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "io/bracket_profile.hpp"
+#include "io/decimals.hpp"
 #include "io/text.hpp"
 #include "stripehmm/error.hpp"
 
@@ -121,12 +122,10 @@ class Hmmer3Writer {
 
   void write_values(std::span<const double> probabilities) {
     for (const double probability : probabilities) {
-      std::array<char, 16> digits{'*'};
+      std::array<char, detail::max_decimals_size> digits{'*'};
       char* end = digits.data() + 1;
       if (probability > 0) {
-        end = std::to_chars(digits.data(), digits.data() + digits.size(),
-                            std::max(0.0, -std::log(probability)), std::chars_format::fixed, 5)
-                  .ptr;
+        end = detail::write_five_decimals(digits.data(), std::max(0.0, -std::log(probability)));
       }
       text_.append(std::max<std::ptrdiff_t>(9 - (end - digits.data()), 1), ' ');
       text_.append(digits.data(), end);

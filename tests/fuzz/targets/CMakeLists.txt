@@ -8,7 +8,7 @@ find_package(fmt REQUIRED)
 set(lib ${PROJECT_SOURCE_DIR}/../../../lib)
 file(GLOB sources CONFIGURE_DEPENDS ${lib}/io/*.cpp)
 foreach(source model/alphabet model/profile
-    align/alignment_profile align/layout align/stockholm align/writer
+    jobs/serialise align/alignment_profile align/layout align/stockholm align/writer
     search/hits search/report search/shard_format search/statistics search/tables)
   list(APPEND sources ${lib}/${source}.cpp)
 endforeach()

@@ -153,16 +153,16 @@ def timed(call: Call) -> tuple[float, Any]:
 
 
 def cell(name: str, row: Row) -> str:
-    """The best of as many turns as there is time for, and of two at least."""
+    """The best of as many turns as there is time for, and of three at least: two may both touch fresh memory."""
     calls = [row.ours, row.theirs] if row.theirs else [row.ours]
     end = time.perf_counter() + SECONDS_A_CELL
     best, results = zip(*map(timed, calls), strict=True)
     if row.theirs and not row.agree(*results):
         raise SystemExit(f"{name}: the results differ")
-    while True:
+    turns = 1
+    while turns < 3 or time.perf_counter() < end:
         best = tuple(min(seconds, timed(call)[0]) for seconds, call in zip(best, calls, strict=True))
-        if time.perf_counter() > end:
-            break
+        turns += 1
     ours = float(f"{1e3 * best[0]:.3g}")
     return f"{ours:g}" + (f" ({best[1] / best[0]:.2f})" if row.theirs else "")
 

@@ -101,12 +101,11 @@ Shard search_file_part(std::span<const Profile> profiles, SequenceFile file, std
   }
   FilePart part{.count = count, .index = index};
   if (count > 1) {
-    std::error_code error;
-    part.file_bytes = std::filesystem::file_size(file.source.path(), error);
-    if (error) {
-      throw Error(
-          fmt::format("{}: only a plain file has parts: {}", file.source.name(), error.message()));
+    if (!can_read_by_range(file.source)) {
+      throw Error(file.source.name() +
+                  ": only a plain FASTA file that exists can be cut into parts");
     }
+    part.file_bytes = std::filesystem::file_size(file.source.path());
     const std::uint64_t step = part.file_bytes / count + 1;
     file.options.range = {(index - 1) * step, index * step};
   }

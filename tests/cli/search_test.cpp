@@ -165,6 +165,9 @@ TEST_CASE("no sequences are merged twice, however they were cut") {
   for (const std::string shards : {"a again", "ab again", "a1 a2 c1 c2", "a a1 a2", "a? t?"}) {
     terminal.refuses("stripehmm merge -o r " + shards, {"the shards repeat"});
   }
+  for (const std::string input : {"a.fa.gz", "- <a.fa", "missing.fa"}) {
+    terminal.refuses("stripehmm search --part 1/2 tiny.hmm " + input, {"plain FASTA"});
+  }
 }
 
 TEST_CASE("search gives the report and tables of hmmsearch" * doctest::skip(cannot_judge())) {

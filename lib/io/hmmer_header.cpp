@@ -109,7 +109,7 @@ HmmerHeader read_hmmer_header(Lines& lines, Profile& profile,
     }
     const std::string_view tag = fields.word("a tag");
     if (tag == "HMM") break;
-    if (tag == "//" || tag == "COMPO" || tag == "m->m" || tag.starts_with("HMMER")) {
+    if (tag.starts_with("//") || tag == "COMPO" || tag == "m->m" || tag.starts_with("HMMER")) {
       lines.place.fail("the HMM line, which ends the header, is missing");
     } else if (tag == "NAME") {
       profile.name = lines.place.record = fields.word("a name");

@@ -29,6 +29,10 @@ Trust while_learning(std::size_t sequences) {
 constexpr Trust in_the_end{.emissions = 1, .transitions = 1.25};
 constexpr std::size_t most_folds = 10, least_sample = 100;
 
+// A sequence that the model does not yet know puts a short hit at one of its ends, where entry or
+// exit is cheap. Its flanks say nothing, and would lengthen the model at every chance.
+constexpr double least_bits_to_extend = 5;
+
 // The work that a thread takes at a time.
 constexpr std::size_t counting_cells = 500'000, scoring_cells = 20'000'000;
 
@@ -150,7 +154,7 @@ class Learner {
             const double weight = weigh_(own.match);
             evidence.counts.add(own, weight);
             evidence.add_unweighted(own.match);
-            evidence.overhangs.add(own, weight);
+            if (score.bits > least_bits_to_extend) evidence.overhangs.add(own, weight);
             evidence.bits += weight * score.bits;
           }
           return evidence;

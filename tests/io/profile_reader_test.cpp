@@ -143,6 +143,7 @@ TEST_CASE("bad profiles are refused by file, line, record and cause") {
   refuses("ALPH  DNA\n", "", {"my model.txt: line 24", "\"tiny\"", "no ALPH"});
   refuses("NAME  tiny\n", "", {"no NAME"});
   refuses("HMM    ", "#", {"line 26", "HMM line"});
+  refuses("NSEQ", "\x18//x", {"HMM line"});  // Written again, it would end the profile.
   refuses("HMMER3/f", "HMMER3/g", {"line 1", "HMMER3/g"});
   refuses("ALPH  DNA", "ALPH  coins", {"line 7", "coins"});
   refuses("ALPH  DNA", "ALPH  amino", {"line 27", "end of the line"});

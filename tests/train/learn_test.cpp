@@ -78,6 +78,19 @@ TEST_CASE("a few distant members keep their whole length") {
   }
 }
 
+TEST_CASE("sequences that do not align yet never lengthen the model") {
+  const Profile truth = family(Alphabet::amino, 100, 0.2);
+  const std::vector<Sequence> sequences = emitted(truth, whole, 40, {.flank_length = 60});
+  std::size_t longest_sequence = 0, longest_model = 0;
+  for (const Sequence& each : sequences) {
+    longest_sequence = std::max(longest_sequence, each.residues.size());
+  }
+  train(truth.alphabet, sequences, {}, [&](const TrainingStep& step) {
+    longest_model = std::max(longest_model, step.profile.length());
+  });
+  CHECK(longest_model < longest_sequence * 3 / 2);
+}
+
 TEST_CASE("learning gives back swentry and swexit from a large set") {
   Profile truth = family(Alphabet::amino, 60, 0.8);
   truth.swentry = 0.3;

@@ -125,11 +125,11 @@ def rows(inputs: Workloads, library: list[str], database: list[str], size: Size)
         "`search` of members": search(profile, own["family"], [hmm], peer["family"]),
         "`scan` of one sequence": scan(profiles, "first", lambda x: pyhmmer.hmmscan(x, hmms, cpus=1)),
         "The same, from pressed files": scan(pressed, "first", lambda x: their_scan(x, pressed)),
-        "The same, pyhmmer's optimised beforehand": scan(
-            profiles, "first", lambda x: pyhmmer.hmmscan(x, optimised, cpus=1)
+        "The same, both prepared beforehand": scan(
+            sh.PreparedLibrary(profiles), "first", lambda x: pyhmmer.hmmscan(x, optimised, cpus=1)
         ),
-        "`scan` of many, up to 30 profiles": scan(
-            profiles[:30], "some", lambda x: pyhmmer.hmmscan(x, optimised[:30], cpus=1)
+        "`scan` of many, up to 30 prepared profiles": scan(
+            sh.PreparedLibrary(profiles[:30]), "some", lambda x: pyhmmer.hmmscan(x, optimised[:30], cpus=1)
         ),
         "`align`": Row(
             lambda: sh.align(profile, own["family"], threads=1)["aligned"],

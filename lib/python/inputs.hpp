@@ -21,6 +21,8 @@ namespace stripehmm::python {
 struct Library {
   explicit Library(std::vector<Profile> all)
       : owner(std::make_shared<const std::vector<Profile>>(std::move(all))), profiles(*owner) {}
+  explicit Library(const std::shared_ptr<const PreparedLibrary>& all)
+      : owner(all, &all->profiles()), profiles(*owner), prepared(all) {}
 
   Alphabet alphabet() const { return owner->front().alphabet; }
   std::size_t nodes() const {
@@ -30,6 +32,7 @@ struct Library {
 
   std::shared_ptr<const std::vector<Profile>> owner;
   std::span<const Profile> profiles;
+  std::shared_ptr<const PreparedLibrary> prepared;  ///< May be null. A run or a pickle has none.
 };
 
 /// Sequences that are already encoded.

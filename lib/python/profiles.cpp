@@ -116,6 +116,7 @@ Library share_of(Library library, double low, double high) {
     nodes += static_cast<double>(profile.length());
   }
   library.profiles = library.profiles.subspan(first, end - first);
+  library.prepared = nullptr;
   return library;
 }
 

@@ -28,7 +28,7 @@ void take_thresholds(Options& options, Thresholds& thresholds) {
   options.take("domZ", thresholds.domain_search_space);
 }
 
-SearchOptions search_options(const nb::dict& given, Effort effort) {
+SearchOptions search_options(const nb::dict& given) {
   Options options(given);
   SearchOptions search;
   options.take_mode(search.mode);
@@ -46,18 +46,44 @@ SearchOptions search_options(const nb::dict& given, Effort effort) {
   options.take("alignments", search.alignments);
   options.take("seed", search.seed);
   options.finish();
-  search.threads = effort.threads(search.threads);
   return search;
 }
 
+// Tables that are ready, and filters, make a cell much cheaper. The other modes may yet have to
+// calibrate.
+Effort search_effort(const Library& library, const Input& input, const SearchOptions& options) {
+  constexpr double prepared_gain = 16;
+  const bool local = options.mode.mode == Mode::local || options.mode.mode == Mode::own;
+  const bool cheap = library.prepared && local && options.filters.msv <= FilterLimits{}.msv;
+  return {input.effort(library.nodes()).cells / (cheap ? prepared_gain : 1)};
+}
+
+// Returns `work(options)`, with the threads that the effort is worth, and a way out at Ctrl-C.
+auto run_search(Effort effort, SearchOptions options, auto work) {
+  options.threads = effort.threads(options.threads);
+  return run_task(effort,
+                  [options = std::move(options), work = std::move(work)](Task& task) mutable {
+                    options.progress = [&](std::uint64_t) { task.checkpoint(); };
+                    return work(options);
+                  });
+}
+
+Library prepare(const Library& library, const nb::dict& given) {
+  return run_search({}, search_options(given), [library](const SearchOptions& options) {
+    return Library(std::make_shared<const PreparedLibrary>(
+        std::vector(library.profiles.begin(), library.profiles.end()), options));
+  });
+}
+
 Shard search_part(const Library& library, const Input& input, const nb::dict& given) {
-  const Effort effort = input.effort(library.nodes());
-  return run_task(
-      effort, [library, input, options = search_options(given, effort)](Task& task) mutable {
-        options.progress = [&](std::uint64_t) { task.checkpoint(); };
-        if (library.profiles.empty()) return Shard{.settings = options};
-        return search_shard(library.profiles, input.database(library.alphabet()), options);
-      });
+  const SearchOptions asked = search_options(given);
+  return run_search(search_effort(library, input, asked), asked,
+                    [library, input](const SearchOptions& options) {
+                      if (library.profiles.empty()) return Shard{.settings = options};
+                      const Database part = input.database(library.alphabet());
+                      return library.prepared ? search_shard(*library.prepared, part, options)
+                                              : search_shard(library.profiles, part, options);
+                    });
 }
 
 // Each shard has the next few profiles against the whole database. They are left empty.
@@ -72,29 +98,32 @@ nb::dict finish_all(const nb::list& shards) {
   return hit_tables(results, Job::search, alignments);
 }
 
-std::span<const Profile> profiles_of(const Library& library) { return library.profiles; }
-const Source& profiles_of(const Source& file) { return file; }
-
-nb::dict scan_with(const auto& library, Alphabet alphabet, const Input& input,
-                   const nb::dict& given, Effort effort) {
-  SearchOptions options = search_options(given, effort);
-  const auto work = [library, alphabet, input, options](Task& task) mutable {
-    options.progress = [&](std::uint64_t) { task.checkpoint(); };
-    std::vector<QueryResult> results;
-    scan(profiles_of(library), input.database(alphabet), options,
-         [&](QueryResult& result) { results.push_back(std::move(result)); });
-    return results;
-  };
-  return hit_tables(run_task(effort, work), Job::scan, options.alignments);
+std::vector<QueryResult> scan_all(const auto& profiles, const Database& queries,
+                                  const SearchOptions& options) {
+  std::vector<QueryResult> results;
+  scan(profiles, queries, options,
+       [&](QueryResult& result) { results.push_back(std::move(result)); });
+  return results;
 }
 
 nb::dict scan_library(const Library& library, const Input& input, const nb::dict& given) {
-  return scan_with(library, library.alphabet(), input, given, input.effort(library.nodes()));
+  const SearchOptions asked = search_options(given);
+  const auto work = [library, input](const SearchOptions& options) {
+    const Database queries = input.database(library.alphabet());
+    return library.prepared ? scan_all(*library.prepared, queries, options)
+                            : scan_all(library.profiles, queries, options);
+  };
+  return hit_tables(run_search(search_effort(library, input, asked), asked, work), Job::scan,
+                    asked.alignments);
 }
 
 nb::dict scan_file(const Source& file, std::string_view word, const Input& input,
                    const nb::dict& given) {
-  return scan_with(file, alphabet_of(word), input, given, {});
+  const SearchOptions asked = search_options(given);
+  const auto work = [file, alphabet = alphabet_of(word), input](const SearchOptions& options) {
+    return scan_all(file, input.database(alphabet), options);
+  };
+  return hit_tables(run_search({}, asked, work), Job::scan, asked.alignments);
 }
 
 }  // namespace
@@ -106,6 +135,7 @@ void bind_search(nb::module_& core) {
       .def("__setstate__", [](Shard& shard, const nb::bytes& state) {
         new (&shard) Shard(read_shard(Source::from_text(std::string(view_of(state)), "a pickle")));
       });
+  core.def("prepare", &prepare);
   core.def("search", &search_part);
   core.def("finish", &finish_all);
   core.def("scan", &scan_library);

@@ -3,14 +3,12 @@
 #include "search/engine.hpp"
 
 #include <fmt/core.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <array>
-#include <deque>
 #include <memory>
 
-#include "search/search_mode.hpp"
-#include "stripehmm/statistics.hpp"
 #include "support/pipeline.hpp"
 
 namespace stripehmm::detail {
@@ -27,7 +25,6 @@ constexpr std::size_t small_batch_bytes = std::size_t{512} << 10;
 constexpr std::size_t large_batch_bytes = std::size_t{8} << 20;
 
 void check_options(const SearchOptions& options) {
-  search_mode(options.mode);
   require_supported(options.isa);
   const auto require = [](bool holds, std::string_view rule) {
     if (!holds) throw Error(std::string(rule));
@@ -68,89 +65,25 @@ void check_profiles(std::span<const Profile> profiles, const Thresholds& thresho
                   lacking > most_names ? fmt::format(" and {} more", lacking - most_names) : ""));
 }
 
-// Consecutive profiles that share an SSV filter.
-class Group {
- public:
-  struct Plan {
-    std::size_t first = 0;  // The first profile's place among all.
-    bool keeps_tables = true, uses_ssv = true;
-  };
-
-  Group(std::span<const Profile> profiles, Plan plan, const SearchOptions& options)
-      : profiles_(profiles), plan_(plan), options_(options) {}
-
-  void run(Tile& tile, SearchWorkspace& workspace) const {
-    const Prepared& prepared = prepared_.get([this] { return prepare(); });
-    const std::span<const Residues> sequences = tile.sequences->residues;
-    const std::vector<SsvCandidate> candidates =
-        prepared.ssv ? prepared.ssv->run(sequences, workspace.filters) : all_pairs(sequences);
-    for (auto next = candidates.begin(); next != candidates.end();) {
-      const std::size_t n = next->profile;
-      std::optional<Stages> own;
-      const Stages& stages = plan_.keeps_tables
-                                 ? prepared.stages[n]
-                                 : own.emplace(profiles_[n], prepared.calibrations[n], options_);
-      const auto end =
-          std::ranges::upper_bound(next, candidates.end(), n, {}, &SsvCandidate::profile);
-      for (Stages::Outcome& outcome : stages.run({next, end}, sequences, workspace)) {
-        const Tile::Pair pair{static_cast<std::uint32_t>(plan_.first + n),
-                              static_cast<std::uint32_t>(next->sequence)};
-        ++next;
-        if (outcome.passed != Stage::none) tile.survivors.push_back({pair, outcome.passed});
-        if (outcome.hit) tile.found.push_back({pair, std::move(*outcome.hit)});
-      }
+// Of the probabilities, rounded so that machines whose exp differs in the last bit still agree, and
+// of the cutoffs.
+std::uint32_t checksum_of(std::span<const Profile> profiles) {
+  uLong sum = 0;
+  std::vector<Bytef> rounded;
+  for (const Profile& profile : profiles) {
+    rounded.clear();
+    const auto add = [&](double p) { rounded.push_back(static_cast<Bytef>(p * 251.3)); };
+    std::ranges::for_each(profile.match.values(), add);
+    for (const Transitions& t : ordinary_transitions(profile)) {
+      for (const double p : {t.mm, t.mi, t.md, t.im, t.ii, t.dm, t.dd}) add(p);
     }
-  }
-
- private:
-  struct Prepared {
-    std::vector<Calibration> calibrations;
-    std::optional<SsvFilter> ssv;
-    std::deque<Stages> stages;
-  };
-
-  Prepared prepare() const {
-    Prepared prepared;
-    std::vector<double> min_bits;
-    for (const Profile& profile : profiles_) {
-      const Calibration& calibration = prepared.calibrations.emplace_back(
-          profile.calibration ? *profile.calibration : calibrate(profile));
-      min_bits.push_back(gumbel_bits(options_.filters.msv, calibration.msv));
-      if (plan_.keeps_tables) prepared.stages.emplace_back(profile, calibration, options_);
+    const Annotation& notes = profile.annotation;
+    for (const std::optional<Cutoff>& cutoff : {notes.gathering, notes.trusted, notes.noise}) {
+      if (cutoff) sum = crc32_z(sum, reinterpret_cast<const Bytef*>(&*cutoff), sizeof *cutoff);
     }
-    if (plan_.uses_ssv) prepared.ssv.emplace(profiles_, min_bits, options_.isa);
-    return prepared;
+    sum = crc32_z(sum, rounded.data(), rounded.size());
   }
-
-  std::vector<SsvCandidate> all_pairs(std::span<const Residues> sequences) const {
-    std::vector<SsvCandidate> pairs;
-    for (std::size_t profile = 0; profile < profiles_.size(); ++profile) {
-      for (std::size_t sequence = 0; sequence < sequences.size(); ++sequence) {
-        if (!sequences[sequence].empty()) pairs.push_back({profile, sequence});
-      }
-    }
-    return pairs;
-  }
-
-  std::span<const Profile> profiles_;
-  Plan plan_;
-  const SearchOptions& options_;
-  Once<Prepared> prepared_;
-};
-
-std::deque<Group> make_groups(std::span<const Profile> profiles, Pairs pairs,
-                              const SearchOptions& options) {
-  const bool many = pairs == Pairs::unscreened;
-  std::deque<Group> groups;
-  std::size_t total_nodes = 0;
-  for (std::size_t first = 0, end = 0; first < profiles.size(); first = end) {
-    std::size_t nodes = 0;
-    while (end < profiles.size() && nodes < group_nodes) nodes += profiles[end++].length();
-    groups.emplace_back(profiles.subspan(first, end - first),
-                        Group::Plan{first, many && total_nodes < kept_nodes, many}, options);
-    total_nodes += nodes;
-  }
-  return groups;
+  return static_cast<std::uint32_t>(sum);
 }
 
 }  // namespace
@@ -173,31 +106,61 @@ void count(StageCounts& counts, Stage passed) {
   counts.forward += passed >= Stage::forward;
 }
 
-StageCounts totals(std::span<const Profile> profiles) {
-  StageCounts counts{.targets = profiles.size()};
-  for (const Profile& profile : profiles) counts.target_length += profile.length();
-  return counts;
-}
-
-void check_search(std::span<const Profile> profiles, const SearchOptions& options) {
-  check_options(options);
-  check_profiles(profiles, options.thresholds);
-}
-
 BatchSource open_batches(const Database& database, Alphabet alphabet, std::size_t nodes) {
   if (nodes < group_nodes) return {database, alphabet, least_batch_bytes};
   return {database, alphabet, nodes > kept_nodes ? large_batch_bytes : small_batch_bytes};
 }
 
-BatchSource checked_batches(std::span<const Profile> profiles, const Database& database,
-                            const SearchOptions& options) {
-  check_search(profiles, options);
-  return open_batches(database, profiles.front().alphabet, totals(profiles).target_length);
+Engine::Engine(std::span<const Profile> profiles, const SearchOptions& options, Use use)
+    : profiles_(profiles), preparation_(options), totals_{.targets = profiles.size()} {
+  check(options);
+  for (std::size_t first = 0, end = 0; first < profiles.size(); first = end) {
+    std::size_t nodes = 0;
+    while (end < profiles.size() && nodes < group_nodes) nodes += profiles[end++].length();
+    const bool keeps =
+        use == Use::many_searches || (use == Use::one_search && totals_.target_length < kept_nodes);
+    groups_.emplace_back(
+        profiles.subspan(first, end - first),
+        Group::Plan{.first = first, .keeps_tables = keeps, .uses_ssv = use != Use::shortlist},
+        preparation_);
+    totals_.target_length += nodes;
+  }
 }
 
-void compare_all(std::span<const Profile> profiles, BatchSource& source, Pairs pairs,
-                 const SearchOptions& options, const std::function<void(Tile&)>& take) {
-  const std::deque<Group> groups = make_groups(profiles, pairs, options);
+std::uint32_t Engine::checksum() const {
+  return checksum_.get([this] { return checksum_of(profiles_); });
+}
+
+void Engine::check(const SearchOptions& options) const {
+  check_options(options);
+  check_profiles(profiles_, options.thresholds);
+  const auto require_same = [](bool same, std::string_view what) {
+    if (same) return;
+    throw Error(fmt::format(
+        "the library was prepared with another {}: give the same, or prepare it again", what));
+  };
+  const Preparation asked(options);
+  require_same(asked.mode == preparation_.mode, "mode");
+  require_same(asked.msv_limit == preparation_.msv_limit, "P-value for the MSV filter (F1)");
+  require_same(asked.isa == preparation_.isa, "instruction set");
+}
+
+void Engine::prepare(const SearchOptions& options) const {
+  auto next = groups_.begin();
+  run_in_order(
+      options.threads,
+      [&] { return next == groups_.end() ? std::nullopt : std::optional(&*next++); },
+      [](const Group* group, std::size_t /*worker*/) {
+        group->prepare();
+        return group;
+      },
+      [&](const Group* /*done*/) {
+        if (options.progress) options.progress(0);
+      });
+}
+
+void Engine::compare_all(BatchSource& source, const SearchOptions& options,
+                         const std::function<void(Tile&)>& take) const {
   std::vector<SearchWorkspace> workspaces(options.threads);
 
   struct Job {
@@ -209,14 +172,14 @@ void compare_all(std::span<const Profile> profiles, BatchSource& source, Pairs p
     if (next.group == 0) next.batch = source.next();
     if (!next.batch) return std::nullopt;
     Job job = next;
-    next.group = (next.group + 1) % groups.size();
+    next.group = (next.group + 1) % groups_.size();
     return job;
   };
   const auto work = [&](const Job& job, std::size_t worker) {
     Tile tile{.sequences = job.batch->get(),
               .first = job.group == 0,
-              .last = job.group + 1 == groups.size()};
-    groups[job.group].run(tile, workspaces[worker]);
+              .last = job.group + 1 == groups_.size()};
+    groups_[job.group].run(tile, options, workspaces[worker]);
     return tile;
   };
   std::uint64_t done = 0;

@@ -9,23 +9,23 @@
 namespace stripehmm {
 namespace {
 
+using detail::Engine;
 using detail::record_of;
 using detail::Tile;
 
 // `indices` has the profiles' places in the library, or is empty if they are all of it.
-void scan_some(std::span<const Profile> profiles, std::span<const std::uint64_t> indices,
+void scan_some(const Engine& engine, std::span<const std::uint64_t> indices,
                const StageCounts& library, detail::BatchSource& queries,
                const SearchOptions& options, const std::function<void(QueryResult&)>& take) {
   std::vector<QueryResult> results;
-  const auto pairs = indices.empty() ? detail::Pairs::unscreened : detail::Pairs::shortlisted;
-  detail::compare_all(profiles, queries, pairs, options, [&](Tile& tile) {
+  engine.compare_all(queries, options, [&](Tile& tile) {
     if (tile.first) results.assign(tile.sequences->size(), {.counts = library});
     for (const Tile::Survivor& pair : tile.survivors) {
       count(results[pair.sequence].counts, pair.passed);
     }
     for (Tile::Found& found : tile.found) {
       if (!is_reported(found.hit, options.thresholds, library.targets)) continue;
-      found.hit.target = record_of(profiles[found.profile]);
+      found.hit.target = record_of(engine.profiles()[found.profile]);
       found.hit.index = indices.empty() ? found.profile : indices[found.profile];
       results[found.sequence].hits.push_back(std::move(found.hit));
     }
@@ -35,6 +35,12 @@ void scan_some(std::span<const Profile> profiles, std::span<const std::uint64_t>
       take(results[n]);
     }
   });
+}
+
+void scan_all(const Engine& engine, const Database& queries, const SearchOptions& options,
+              const std::function<void(QueryResult&)>& take) {
+  detail::BatchSource source = engine.open(queries);
+  scan_some(engine, {}, engine.totals(), source, options, take);
 }
 
 std::vector<Profile> read_library(const Source& text, detail::PressedLibrary& pressed,
@@ -51,8 +57,13 @@ std::vector<Profile> read_library(const Source& text, detail::PressedLibrary& pr
 
 void scan(std::span<const Profile> profiles, const Database& queries, const SearchOptions& options,
           const std::function<void(QueryResult&)>& take) {
-  detail::BatchSource source = detail::checked_batches(profiles, queries, options);
-  scan_some(profiles, {}, detail::totals(profiles), source, options, take);
+  scan_all(Engine(profiles, options), queries, options, take);
+}
+
+void scan(const PreparedLibrary& library, const Database& queries, const SearchOptions& options,
+          const std::function<void(QueryResult&)>& take) {
+  library.engine().check(options);
+  scan_all(library.engine(), queries, options, take);
 }
 
 void scan(const Source& library, const Database& queries, const SearchOptions& options,
@@ -67,13 +78,13 @@ void scan(const Source& library, const Database& queries, const SearchOptions& o
       detail::open_batches(queries, pressed->alphabet(), pressed->estimated_nodes());
   if (const auto few = source.peek_all(detail::most_shortlist_residues)) {
     if (const auto list = detail::shortlist(*pressed, few->residues, options)) {
-      detail::check_search(list->profiles, options);
-      return scan_some(list->profiles, list->indices, list->library, source, options, take);
+      const Engine engine(list->profiles, options, Engine::Use::shortlist);
+      return scan_some(engine, list->indices, list->library, source, options, take);
     }
   }
   const std::vector<Profile> profiles = read_library(library, *pressed, options.threads);
-  detail::check_search(profiles, options);
-  scan_some(profiles, {}, detail::totals(profiles), source, options, take);
+  const Engine engine(profiles, options);
+  scan_some(engine, {}, engine.totals(), source, options, take);
 }
 
 }  // namespace stripehmm

@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 #include <zlib.h>
 
-#include <algorithm>
 #include <filesystem>
 
 #include "search/engine.hpp"
@@ -13,29 +12,9 @@
 namespace stripehmm {
 namespace {
 
+using detail::Engine;
 using detail::record_of;
 using detail::Tile;
-
-// Of the probabilities, rounded so that machines whose exp differs in the last bit still agree, and
-// of the cutoffs.
-std::uint32_t checksum(std::span<const Profile> profiles) {
-  uLong sum = 0;
-  std::vector<Bytef> rounded;
-  for (const Profile& profile : profiles) {
-    rounded.clear();
-    const auto add = [&](double p) { rounded.push_back(static_cast<Bytef>(p * 251.3)); };
-    std::ranges::for_each(profile.match.values(), add);
-    for (const Transitions& t : ordinary_transitions(profile)) {
-      for (const double p : {t.mm, t.mi, t.md, t.im, t.ii, t.dm, t.dd}) add(p);
-    }
-    const Annotation& notes = profile.annotation;
-    for (const std::optional<Cutoff>& cutoff : {notes.gathering, notes.trusted, notes.noise}) {
-      if (cutoff) sum = crc32_z(sum, reinterpret_cast<const Bytef*>(&*cutoff), sizeof *cutoff);
-    }
-    sum = crc32_z(sum, rounded.data(), rounded.size());
-  }
-  return static_cast<std::uint32_t>(sum);
-}
 
 // A sum over the sequences, so those of a file's parts add up to the file's.
 std::uint64_t digest_of(const SequenceBatch& batch) {
@@ -50,14 +29,16 @@ std::uint64_t digest_of(const SequenceBatch& batch) {
 }
 
 // Adds the sequences to `digest`, unless it is null.
-Shard find_hits(std::span<const Profile> profiles, const Database& part,
-                const SearchOptions& options, std::uint64_t* digest) {
-  detail::BatchSource source = detail::checked_batches(profiles, part, options);
+Shard find_hits(const Engine& engine, const Database& part, const SearchOptions& options,
+                std::uint64_t* digest) {
+  detail::BatchSource source = engine.open(part);
   Shard shard{.settings = options};
   shard.settings.mode = detail::search_mode(options.mode);
-  for (const Profile& profile : profiles) shard.results.push_back({.query = record_of(profile)});
+  for (const Profile& profile : engine.profiles()) {
+    shard.results.push_back({.query = record_of(profile)});
+  }
   std::uint64_t targets = 0, residues = 0;
-  detail::compare_all(profiles, source, detail::Pairs::unscreened, options, [&](Tile& tile) {
+  engine.compare_all(source, options, [&](Tile& tile) {
     for (const Tile::Survivor& pair : tile.survivors) {
       count(shard.results[pair.profile].counts, pair.passed);
     }
@@ -79,18 +60,35 @@ Shard find_hits(std::span<const Profile> profiles, const Database& part,
   return shard;
 }
 
+Shard make_shard(const Engine& engine, const Database& part, const SearchOptions& options,
+                 std::uint64_t* digest) {
+  Shard shard = find_hits(engine, part, options, digest);
+  shard.profile_checksum = engine.checksum();
+  return shard;
+}
+
 }  // namespace
 
 std::vector<QueryResult> search(std::span<const Profile> profiles, const Database& database,
                                 const SearchOptions& options) {
-  return finish(find_hits(profiles, database, options, nullptr));
+  return finish(find_hits(Engine(profiles, options), database, options, nullptr));
+}
+
+std::vector<QueryResult> search(const PreparedLibrary& library, const Database& database,
+                                const SearchOptions& options) {
+  library.engine().check(options);
+  return finish(find_hits(library.engine(), database, options, nullptr));
 }
 
 Shard search_shard(std::span<const Profile> profiles, const Database& part,
                    const SearchOptions& options) {
-  Shard shard = find_hits(profiles, part, options, nullptr);
-  shard.profile_checksum = checksum(profiles);
-  return shard;
+  return make_shard(Engine(profiles, options), part, options, nullptr);
+}
+
+Shard search_shard(const PreparedLibrary& library, const Database& part,
+                   const SearchOptions& options) {
+  library.engine().check(options);
+  return make_shard(library.engine(), part, options, nullptr);
 }
 
 Shard search_file_part(std::span<const Profile> profiles, SequenceFile file, std::uint64_t index,
@@ -109,8 +107,7 @@ Shard search_file_part(std::span<const Profile> profiles, SequenceFile file, std
     const std::uint64_t step = part.file_bytes / count + 1;
     file.options.range = {(index - 1) * step, index * step};
   }
-  Shard shard = find_hits(profiles, file, options, &part.digest);
-  shard.profile_checksum = checksum(profiles);
+  Shard shard = make_shard(Engine(profiles, options), file, options, &part.digest);
   shard.parts = {part};
   return shard;
 }

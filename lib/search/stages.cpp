@@ -54,32 +54,31 @@ const std::optional<Cutoff>& cutoff_of(const Profile& profile, CutoffKind kind) 
   return kind == CutoffKind::trusted ? profile.annotation.trusted : profile.annotation.noise;
 }
 
-Stages::Late::Late(const Profile& profile, const Calibration& calibration,
-                   const SearchOptions& options)
-    : finder(profile, options.mode, options.isa),
-      tail(options.mode.mode == Mode::glocal || options.mode.mode == Mode::swentry
-               ? calibrate_mode(profile, options.mode)
+StageTables::Late::Late(const Profile& profile, const Calibration& calibration,
+                        const Preparation& preparation)
+    : finder(profile, preparation.mode, preparation.isa),
+      tail(preparation.mode.mode == Mode::glocal || preparation.mode.mode == Mode::swentry
+               ? calibrate_mode(profile, preparation.mode)
                : ForwardTail{calibration.forward}),
       consensus(profile.annotation.consensus.size() == profile.length()
                     ? profile.annotation.consensus
                     : derive_consensus(profile)) {}
 
-Stages::Stages(const Profile& profile, const Calibration& calibration, const SearchOptions& options)
-    : profile_(profile),
-      options_(options),
-      calibration_(calibration),
-      msv_passes_(nats_at(options.filters.msv, calibration.msv)),
-      msv_skips_viterbi_(nats_at(options.filters.viterbi, calibration.msv)),
-      msv_is_clear_(nats_at(options.filters.forward, calibration.msv)),
-      viterbi_passes_(nats_at(options.filters.viterbi, calibration.viterbi)) {}
-
-const Filters& Stages::filters() const {
-  return filters_.get([this] { return Filters(profile_, options_.isa); });
+const Filters& StageTables::filters() const {
+  return filters_.get([this] { return Filters(profile_, preparation_.isa); });
 }
 
-const Stages::Late& Stages::late() const {
-  return late_.get([this] { return Late(profile_, calibration_, options_); });
+const StageTables::Late& StageTables::late() const {
+  return late_.get([this] { return Late(profile_, calibration_, preparation_); });
 }
+
+Stages::Stages(const StageTables& tables, const SearchSettings& settings)
+    : tables_(tables),
+      settings_(settings),
+      msv_passes_(nats_at(settings.filters.msv, tables.calibration().msv)),
+      msv_skips_viterbi_(nats_at(settings.filters.viterbi, tables.calibration().msv)),
+      msv_is_clear_(nats_at(settings.filters.forward, tables.calibration().msv)),
+      viterbi_passes_(nats_at(settings.filters.viterbi, tables.calibration().viterbi)) {}
 
 std::vector<Stages::Outcome> Stages::run(std::span<const SsvCandidate> candidates,
                                          std::span<const Residues> sequences,
@@ -89,12 +88,12 @@ std::vector<Stages::Outcome> Stages::run(std::span<const SsvCandidate> candidate
   for (std::size_t n = 0; n < candidates.size(); ++n) {
     const Residues target = sequences[candidates[n].sequence];
     const std::optional<double>& settled = candidates[n].msv_nats;
-    const double msv = settled ? *settled : filters().msv_nats(target, workspace.filters);
+    const double msv = settled ? *settled : tables_.filters().msv_nats(target, workspace.filters);
     double null = null_nats(target.size());
     if (msv - null < msv_passes_) continue;
     outcomes[n].passed = Stage::msv;
 
-    if (options_.filters.bias) null = filters().biased_null_nats(target);
+    if (settings_.filters.bias) null = tables_.filters().biased_null_nats(target);
     if (msv - null < msv_passes_) continue;
     outcomes[n].passed = msv - null < msv_skips_viterbi_ ? Stage::bias : Stage::viterbi;
     survivors.push_back({&outcomes[n], target, null, msv - null});
@@ -116,7 +115,7 @@ void Stages::run_viterbi(std::span<const Survivor> survivors, SearchWorkspace& w
   }
   if (waiting.empty()) return;
   std::vector<double> nats(targets.size());
-  filters().viterbi_nats(targets, nats, workspace.filters);
+  tables_.filters().viterbi_nats(targets, nats, workspace.filters);
   for (std::size_t n = 0; n < waiting.size(); ++n) {
     if (nats[n] - waiting[n]->null_nats >= viterbi_passes_) {
       waiting[n]->outcome->passed = Stage::viterbi;
@@ -126,10 +125,10 @@ void Stages::run_viterbi(std::span<const Survivor> survivors, SearchWorkspace& w
 
 void Stages::run_forward(const Survivor& survivor, Workspace& workspace) const {
   const Residues target = survivor.target;
-  const DomainFinder& finder = late().finder;
+  const DomainFinder& finder = tables_.late().finder;
   const auto passes = [&](double log_odds) {
-    return tail_log_p((log_odds - survivor.null_nats) / std::numbers::ln2, late().tail) <=
-           std::log(options_.filters.forward);
+    return tail_log_p((log_odds - survivor.null_nats) / std::numbers::ln2, tables_.late().tail) <=
+           std::log(settings_.filters.forward);
   };
   // The posteriors come with Forward's score, so a target that is all but sure to pass skips this.
   if (survivor.msv_nats < msv_is_clear_) {
@@ -140,30 +139,31 @@ void Stages::run_forward(const Survivor& survivor, Workspace& workspace) const {
   if (!passes(posteriors.log_odds)) return;
   survivor.outcome->passed = Stage::forward;
 
-  const Domains domains = finder.find(target, posteriors, workspace, options_.seed);
+  const Domains domains = finder.find(target, posteriors, workspace, settings_.seed);
   if (!domains.domains.empty()) survivor.outcome->hit = hit_of(target, domains);
 }
 
 Hit Stages::hit_of(Residues target, const Domains& domains) const {
-  const Late& tables = late();
-  const CorrectedScore whole = target_score(domains, options_.null2);
+  const StageTables::Late& late = tables_.late();
+  const CorrectedScore whole = target_score(domains, settings_.null2);
   Hit hit{.bits = whole.bits,
           .bias_bits = whole.bias_bits,
-          .log_p = tail_log_p(whole.bits, tables.tail),
+          .log_p = tail_log_p(whole.bits, late.tail),
           .counts = domains.counts};
-  if (options_.thresholds.cutoff) hit.cutoff = cutoff_of(profile_, *options_.thresholds.cutoff);
+  if (settings_.thresholds.cutoff)
+    hit.cutoff = cutoff_of(tables_.profile(), *settings_.thresholds.cutoff);
   for (const Domain& domain : domains.domains) {
-    const CorrectedScore own = domain_score(domain, target.size(), options_.null2);
+    const CorrectedScore own = domain_score(domain, target.size(), settings_.null2);
     hit.domains.push_back({.envelope = domain.envelope,
                            .residues = domain.residues,
                            .nodes = domain.nodes,
                            .bits = own.bits,
                            .bias_bits = own.bias_bits,
-                           .log_p = tail_log_p(own.bits, tables.tail),
+                           .log_p = tail_log_p(own.bits, late.tail),
                            .accuracy = domain.accuracy});
-    if (!options_.alignments) continue;
-    hit.domains.back().alignment = alignment_text(
-        profile_.annotation, tables.consensus, tables.finder.multi_hit().model(), domain, target);
+    if (!settings_.alignments) continue;
+    hit.domains.back().alignment = alignment_text(tables_.profile().annotation, late.consensus,
+                                                  late.finder.multi_hit().model(), domain, target);
   }
   return hit;
 }

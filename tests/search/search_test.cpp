@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include <cmath>
+#include <future>
 #include <map>
 
 #include "families.hpp"
@@ -38,6 +39,13 @@ Hit hit_with(std::string name, double bits, double p, std::initializer_list<doub
     hit.domains.push_back({.bits = -std::log2(each), .log_p = std::log(each)});
   }
   return hit;
+}
+
+std::vector<QueryResult> scan_all(const auto& library, std::span<const Sequence> queries,
+                                  const SearchOptions& options) {
+  std::vector<QueryResult> results;
+  scan(library, queries, options, [&](const QueryResult& result) { results.push_back(result); });
+  return results;
 }
 
 }  // namespace
@@ -149,6 +157,69 @@ TEST_CASE("a library too large to keep its tables gives the same hits") {
       search(library, std::span(planted().sequences).subspan(1, 5));
   CHECK(results.back() == results.front());
   CHECK(results.back().counts.targets == 5);
+}
+
+TEST_CASE("a prepared library gives the results of its profiles, whatever it has been used for") {
+  std::vector<Profile> profiles = planted().profiles;
+  profiles[0].calibration.reset();
+  for (Profile& profile : profiles) profile.annotation.gathering = Cutoff{25, 20};
+  const auto some = std::span(planted().sequences).first(1000);
+  for (SearchOptions options : {SearchOptions{}, SearchOptions{{.mode = {.mode = Mode::glocal},
+                                                 .filters = {.msv = 0.1}}}}) {
+    const PreparedLibrary library(profiles, options);
+    const auto check_same = [&] {
+      const std::vector<QueryResult> expected = search(profiles, some, options);
+      CHECK_FALSE(expected.back().hits.empty());
+      CHECK(search(library, some, options) == expected);
+      CHECK(search_shard(library, some, options) == search_shard(profiles, some, options));
+      CHECK(scan_all(library, some, options) == scan_all(profiles, some, options));
+    };
+    check_same();
+    options.filters = {.msv = options.filters.msv, .viterbi = 0.1, .forward = 0.01, .bias = false};
+    options.null2 = options.alignments = false;
+    check_same();
+    options.thresholds.cutoff = CutoffKind::gathering;
+    check_same();
+  }
+}
+
+TEST_CASE("threads share a prepared library while it builds its tables") {
+  std::vector<Profile> profiles;
+  while (profiles.size() < 90)
+    profiles.push_back(planted().profiles[profiles.size() % 3]);  // Two groups.
+  const auto some = std::span(planted().sequences).first(301);
+  SearchOptions options;
+  const std::vector<QueryResult> expected = scan_all(profiles, some, options);
+  CHECK(std::ranges::any_of(expected, [](const QueryResult& r) { return r.hits.size() >= 30; }));
+  options.threads = 2;
+  const PreparedLibrary library(std::move(profiles), options);
+  std::vector<std::future<std::vector<QueryResult>>> calls(3);
+  for (auto& call : calls) {
+    call = std::async(std::launch::async, [&] { return scan_all(library, some, options); });
+  }
+  for (auto& call : calls) CHECK(call.get() == expected);
+}
+
+TEST_CASE(
+    "a prepared library refuses bad profiles at once, and options that its tables do not fit") {
+  std::vector<Profile> profiles = planted().profiles;
+  const PreparedLibrary library(profiles);
+  const auto refuses = [&](const SearchOptions& options, const std::string& cause) {
+    const SequenceFile none{"/no/such/file"};
+    check_refuses([&] { search(library, none, options); }, {cause});
+    check_refuses([&] { search_shard(library, none, options); }, {cause});
+    check_refuses([&] { scan_all(library, {}, options); }, {cause});
+  };
+  refuses({{.mode = {.mode = Mode::glocal}}}, "another mode");
+  refuses({{.filters = no_filters}}, "F1");
+  refuses({{.thresholds = {.cutoff = CutoffKind::noise}}}, "no NC cutoff");
+  SearchOptions narrow;
+  narrow.isa = supported_isas().front();
+  if (narrow.isa != widest_isa()) refuses(narrow, "another instruction set");
+
+  check_refuses([] { PreparedLibrary({}, {}); }, {"at least one profile"});
+  profiles[2].match[1][0] = -1;
+  check_refuses([&] { PreparedLibrary(profiles, {}); }, {"family3", "not a probability"});
 }
 
 TEST_CASE("an exception from the progress callback ends a search") {

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,6 +24,10 @@
 #include "stripehmm/source.hpp"
 
 namespace stripehmm {
+
+namespace detail {
+class Engine;
+}  // namespace detail
 
 /// The highest P-value that passes each filter: HMMER's F1, F2 and F3.
 struct FilterLimits {
@@ -63,16 +68,42 @@ struct SequenceFile {
 /// A file, or sequences in memory that are encoded in the profiles' alphabet.
 using Database = std::variant<SequenceFile, std::span<const Sequence>>;
 
+/// Profiles that are prepared once for many calls, which then give the same results sooner. It
+/// never changes, its copies share their tables, and threads may share it. It keeps every table
+/// that a call has needed: up to about 2 kB a node, for a profile that has had a hit.
+class STRIPEHMM_API PreparedLibrary {
+ public:
+  /// The tables depend on `options.mode`, `options.filters.msv` and `options.isa`, so a call with
+  /// other values of those throws Error. Its other options are free. Takes time in proportion to
+  /// the nodes, on `options.threads`, and tells `options.progress` 0. Throws as `search` does.
+  explicit PreparedLibrary(std::vector<Profile> profiles, const SearchOptions& options = {});
+
+  const std::vector<Profile>& profiles() const { return *profiles_; }
+
+  /// For the library's own use.
+  const detail::Engine& engine() const { return *engine_; }
+
+ private:
+  std::shared_ptr<const std::vector<Profile>> profiles_;
+  std::shared_ptr<const detail::Engine> engine_;
+};
+
 /// As `hmmsearch`: a result for each profile, in order. A profile with no calibration is calibrated
 /// first. Throws Error for bad input, settings out of range and profiles of several alphabets; and,
 /// before any search, for profiles that lack the cutoff that the thresholds ask for.
 STRIPEHMM_API std::vector<QueryResult> search(std::span<const Profile> profiles,
                                               const Database& database,
                                               const SearchOptions& options = {});
+STRIPEHMM_API std::vector<QueryResult> search(const PreparedLibrary& library,
+                                              const Database& database,
+                                              const SearchOptions& options = {});
 
 /// As `hmmscan`: hands `take` a result for each sequence, in order, on one thread at a time. Throws
 /// as `search` does.
 STRIPEHMM_API void scan(std::span<const Profile> profiles, const Database& queries,
+                        const SearchOptions& options,
+                        const std::function<void(QueryResult&)>& take);
+STRIPEHMM_API void scan(const PreparedLibrary& library, const Database& queries,
                         const SearchOptions& options,
                         const std::function<void(QueryResult&)>& take);
 
@@ -105,6 +136,8 @@ struct Shard {
 
 /// `search`, for one part of a database. It sets no `parts`, so the caller must merge each once.
 STRIPEHMM_API Shard search_shard(std::span<const Profile> profiles, const Database& part,
+                                 const SearchOptions& options = {});
+STRIPEHMM_API Shard search_shard(const PreparedLibrary& library, const Database& part,
                                  const SearchOptions& options = {});
 
 /// The same for part `index`, from 1, of the `count` parts of a file, and it sets `parts`. A file

@@ -4,6 +4,7 @@ from ._check import check
 from ._core import Error, Profile, Sequences, __version__, supported_isas
 from ._decode import Decoding, align, align_text, decode
 from ._options import Table
+from ._profiles import PreparedLibrary
 from ._read import read_profile, read_profiles, read_sequences
 from ._score import Scorer, score
 from ._search import SearchResult, scan, search
@@ -14,6 +15,7 @@ __all__ = [
     "Decoding",
     "Error",
     "InputWarning",
+    "PreparedLibrary",
     "Profile",
     "Scorer",
     "SearchResult",

@@ -62,7 +62,12 @@ class TrainOptions(KernelOptions, ReadingOptions, total=False):
     tie: bool
 
 
-class SearchOptions(ModeOptions, MachineOptions, ReadingOptions, total=False):
+class LibraryOptions(ModeOptions, MachineOptions, total=False):
+    filters: bool
+    F1: float | None
+
+
+class SearchOptions(LibraryOptions, ReadingOptions, total=False):
     E: float | None
     T: float | None
     domE: float | None
@@ -74,8 +79,6 @@ class SearchOptions(ModeOptions, MachineOptions, ReadingOptions, total=False):
     bit_cutoffs: Literal["gathering", "trusted", "noise"] | None
     Z: float | None
     domZ: float | None
-    filters: bool
-    F1: float | None
     F2: float | None
     F3: float | None
     bias_filter: bool

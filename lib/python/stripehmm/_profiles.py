@@ -2,18 +2,54 @@
 
 import io
 import os
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, Unpack
 
-from ._core import Error, Library, Profile, Source
+from ._core import Error, Library, Profile, Source, prepare
+from ._options import LibraryOptions, with_threads
 from ._sources import file_source, has_lines, text_source
 
 # Other packages' objects are known by their attributes, so that none of those is imported.
 ProfilesLike = str | bytes | os.PathLike[str] | Profile | Iterable[Any] | object
 
 
+class PreparedLibrary:
+    """Profiles that are prepared once, for many calls of `scan` and `search`. Threads may share it.
+
+    Those calls take its options from it, and refuse another mode, `F1` or `isa`. `threads` is not kept.
+    """
+
+    def __init__(self, profiles: ProfilesLike, **options: Unpack[LibraryOptions]) -> None:
+        if others := options.keys() - LibraryOptions.__optional_keys__:
+            raise TypeError(f"a PreparedLibrary has no option {min(others)!r}: give a search's own to scan or search")
+        given = with_threads(options)
+        self._library = prepare(load(profile_source(profiles), given), given)
+        self._options = {name: value for name, value in given.items() if name != "threads"}
+
+    def __len__(self) -> int:
+        return len(self._library)
+
+    def __repr__(self) -> str:
+        return f"<PreparedLibrary: {len(self)} profiles, {self._library.alphabet}>"
+
+    def __getstate__(self) -> tuple[Library, dict[str, Any]]:
+        return self._library, self._options
+
+    def __setstate__(self, state: tuple[Library, dict[str, Any]]) -> None:
+        self._library, self._options = prepare(state[0], with_threads(state[1])), state[1]
+
+
+def with_prepared_options(profiles: Any, options: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A PreparedLibrary's options stand in for those that are absent or None."""
+    if not isinstance(profiles, PreparedLibrary):
+        return options
+    return {**options, **{name: value for name, value in profiles._options.items() if options.get(name) is None}}
+
+
 def profile_source(profiles: Any) -> Source | Library:
     """A file is not read yet, so that workers can do that."""
+    if isinstance(profiles, PreparedLibrary):
+        return profiles._library
     if isinstance(profiles, Profile):
         return Library([profiles])
     if isinstance(profiles, bytes | bytearray) or (isinstance(profiles, str) and has_lines(profiles)):

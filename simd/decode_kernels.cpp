@@ -31,6 +31,11 @@ template <class S, bool scored_inserts>
 struct Kernels {
   using Rows = DecodeRows<S, scored_inserts>;
 
+  /// Viterbi and sampled paths are read from these arithmetics alone.
+  static constexpr bool traces_paths = std::is_same_v<S, Scaled<Floats>> ||
+                                       std::is_same_v<S, Log<Doubles>> ||
+                                       std::is_same_v<S, Best<Doubles>>;
+
   static void start(const Pass& pass) { Rows::start(pass); }
 
   template <Keep keep>
@@ -39,14 +44,15 @@ struct Kernels {
     Rows rows = Rows::of(pass);
     const std::size_t Q = pass.tables.steps;
     const Stored<S>* const row = rows.row();
-    [[maybe_unused]] const auto* const units = reinterpret_cast<const S*>(pass.cell_units);
+    [[maybe_unused]] const auto* const units = reinterpret_cast<const Floats*>(pass.cell_units);
     for (std::size_t p = done + 1; p <= last; ++p) {
       S* const cells = kept + parts * Q * (keep == Keep::last_row ? p - done - 1 : last - p);
       rows.step(p, [&]([[maybe_unused]] std::size_t q, [[maybe_unused]] const Cell<S>& cell) {
         if constexpr (keep == Keep::backward_cells) {
           S* const out = cells + parts * (Q - 1 - q);
-          const auto in_units = [&](S x, std::size_t n) {
-            return S::scaled ? x * units[out - cells + n] : x;
+          const auto in_units = [&](S x, [[maybe_unused]] std::size_t n) {
+            if constexpr (S::scaled) x = x * S{convert<typename S::Real>(units[out - cells + n])};
+            return x;
           };
           out[0] = in_units(reversed(cell.to_match), 0);
           out[1] = in_units(reversed(cell.to_insert), 1);
@@ -66,7 +72,7 @@ struct Kernels {
   static void run(const Pass& pass, std::size_t done, std::size_t last, Keep keep, void* memory) {
     auto* const cells = static_cast<S*>(memory);
     if (keep == Keep::nothing) return run_keeping<Keep::nothing>(pass, done, last, cells);
-    if constexpr (!is_extended<S> && !is_split<S>) {
+    if constexpr (traces_paths) {
       if (keep == Keep::last_row) return run_keeping<Keep::last_row>(pass, done, last, cells);
     }
     if constexpr (!std::is_same_v<S, Best<Doubles>>) {
@@ -215,7 +221,7 @@ void move_sums(float* sums, double* totals, std::size_t vectors, double weight) 
 constexpr DecodeKernels kernels = {
     {
         {Kernels<Scaled<Floats>, false>::table()},
-        {},
+        {Kernels<Scaled<Doubles>, false>::table()},
         {Kernels<Extended<Floats>, false>::table(), Kernels<Extended<Floats>, true>::table()},
         {Kernels<Extended<Doubles>, false>::table(), Kernels<Extended<Doubles>, true>::table()},
         {Kernels<Log<Doubles>, false>::table(), Kernels<Log<Doubles>, true>::table()},

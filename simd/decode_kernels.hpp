@@ -22,8 +22,9 @@ struct RowRecord {
   std::int64_t shift;
 };
 
-/// Scaled rows start with this B. simd/decode_rows.hpp has the reasons.
-inline constexpr double decode_start = 0x1p-40;
+/// Scaled rows start with the first as B, and never let B fall under the second.
+/// simd/decode_rows.hpp has the reasons.
+inline constexpr double decode_start = 0x1p-40, least_decode_floor = 0x1p-440;
 
 struct Pass {
   Tables tables;

@@ -12,6 +12,9 @@
 //
 // Match cells stay under 2^100, so a factor of their product that underflows takes less than 2^-26
 // from a posterior. An overflow reaches C, and the doubt, as an infinity or a NaN.
+//
+// Doubles keep that ceiling, and have a floor no lower than `least_decode_floor`. So wherever the
+// two passes' scales are too far apart for one double, the doubt is over 1.
 #pragma once
 
 #include "simd/decode_kernels.hpp"
@@ -24,6 +27,7 @@ template <class R>
 STRIPEHMM_INLINE R plain(Scaled<R> x) {
   return x.value;
 }
+STRIPEHMM_INLINE Floats plain(Scaled<Doubles> x) { return narrow(x.value); }
 STRIPEHMM_INLINE Floats plain(Extended<Floats> x) {
   if constexpr (this_isa == Isa::avx512) return scaled_down(x.m, x.e);
   return xsimd::select(x.e < Floats(-100), Floats(0), scaled_down(x.m, x.e));

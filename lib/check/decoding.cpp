@@ -163,8 +163,8 @@ class Trial {
       return true;
     };
     for (const auto arithmetic :
-         {Arithmetic::scaled_float, Arithmetic::extended, Arithmetic::extended_double,
-          Arithmetic::split_log, Arithmetic::log}) {
+         {Arithmetic::scaled_float, Arithmetic::scaled_double, Arithmetic::extended,
+          Arithmetic::extended_double, Arithmetic::split_log, Arithmetic::log}) {
       on_each_isa("hits", arithmetic, target, n, hits);
       on_each_isa("posteriors", arithmetic, target, n, cells);
       on_each_isa("accuracy", arithmetic, target, n, accuracy);

@@ -25,9 +25,9 @@ struct Rungs {
   std::initializer_list<Arithmetic> automatic, log;
 };
 
-const Rungs decoding_rungs{
-    {Arithmetic::scaled_float, Arithmetic::extended, Arithmetic::extended_double},
-    {Arithmetic::split_log, Arithmetic::log}};
+const Rungs decoding_rungs{{Arithmetic::scaled_float, Arithmetic::scaled_double,
+                            Arithmetic::extended, Arithmetic::extended_double},
+                           {Arithmetic::split_log, Arithmetic::log}};
 const Rungs sampling_rungs{{Arithmetic::scaled_float, Arithmetic::log}, {Arithmetic::log}};
 const Rungs viterbi_rungs{{Arithmetic::best}, {Arithmetic::best}};
 

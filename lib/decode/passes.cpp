@@ -25,7 +25,8 @@ bool Job::can_run(Algorithm algorithm) const {
       !direction.tables(arithmetic, detail::Layout::striped)) {
     return false;
   }
-  return !scaled() || tables.ceiling(direction) > 0;
+  // The props need B as the floor, which a model without flanks does not have.
+  return !scaled() || (!target.model.flanks_off() && tables.ceiling(direction) > 0);
 }
 
 bool Job::can_decode() const {
@@ -47,7 +48,9 @@ Pass::Pass(const Job& job, Algorithm algorithm, simd::Pass& description, std::si
            .ceiling = job.scaled() ? job.tables.ceiling(direction_) : 0,
            .state = buffers_.state.reserve(state_bytes_),
            .records = buffers_.records.reserve((job.target.length() + 2) * kernels.record_bytes)};
-  pass_.tables.range.start = simd::decode_start;
+  simd::Range& range = pass_.tables.range;
+  range.start = simd::decode_start;
+  range.least_floor = std::max(range.least_floor, simd::least_decode_floor);
   extra_ = static_cast<std::byte*>(pass_.state) + own_bytes;
   kernels.start(pass_);
 }

@@ -29,7 +29,7 @@ struct Job {
   Buffers& buffers;
   std::size_t matrix_bytes;
 
-  bool scaled() const { return arithmetic == simd::Arithmetic::scaled_float; }
+  bool scaled() const { return detail::is_scaled(arithmetic); }
   const simd::PassKernels& kernels() const {
     return tables.kernels
         .of[static_cast<std::size_t>(arithmetic)][target.model.insert.empty() ? 0 : 1];

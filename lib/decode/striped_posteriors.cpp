@@ -122,7 +122,8 @@ std::optional<HitPosteriors> hit_posteriors(const Job& job) {
 
 std::optional<HitPosteriors> visit_posteriors(const Job& job, const PosteriorRow& take) {
   // A row that has been handed over cannot be taken back, so trust is settled first.
-  if (detail::has_floats(job.arithmetic) ? !hit_posteriors(job) : !job.can_decode()) return {};
+  const bool may_decline = job.scaled() || detail::has_floats(job.arithmetic);
+  if (may_decline ? !hit_posteriors(job) : !job.can_decode()) return {};
   Decoder decoder(job);
   KeptRows rows(job, decoder.backward, simd::Keep::backward_cells);
   if (!decoder.take_score()) return {};

@@ -22,8 +22,8 @@ constexpr double allowed_bits = 0.0018, allowed_share = 1.8e-6;
 
 constexpr double float_rounding_bits = 0x1p-24 / std::numbers::ln2;
 
-// A float sum over more nodes than this could round away a thousandth of a bit.
-constexpr std::size_t most_nodes_in_float = 10'000;
+// Each lane sums its nodes into E. A longer sum of floats could round away a thousandth of a bit.
+constexpr std::size_t longest_float_sum = 10'000;
 
 // Past this, a target is likely to have more hits than float can be trusted with.
 constexpr std::size_t longest_try_in_float = 1'000'000;
@@ -70,8 +70,9 @@ std::optional<double> hit_length(const Model& model) {
 
 }  // namespace
 
-Ladder::Ladder(const Chain& chain)
+Ladder::Ladder(const Chain& chain, std::size_t lanes)
     : model_(chain.model),
+      nodes_in_lane_(chain.length() / lanes),
       sums_(chain.sums),
       emission_gain_(std::log2(
           std::max({2.0, greatest(model_->match.values()), greatest(model_->insert.values())}))),
@@ -90,13 +91,13 @@ std::span<const Arithmetic> Ladder::rungs(Kernel kernel) const {
 }
 
 bool Ladder::applies(Arithmetic arithmetic, std::size_t length) const {
-  if (has_floats(arithmetic) && model_->length() > most_nodes_in_float) return false;
+  if (has_floats(arithmetic) && nodes_in_lane_ > longest_float_sum) return false;
   // The insert floor is first seen after row 2.
   return !is_scaled(arithmetic) || length > (model_->flanks_off() ? 2 : 0);
 }
 
 bool Ladder::applies_in_lanes(Arithmetic arithmetic, std::size_t length) const {
-  if (has_floats(arithmetic)) return true;
+  if (has_floats(arithmetic)) return model_->length() <= longest_float_sum;
   // A log is rounded in proportion to its size. What a path's emissions lose, they either gain
   // back or take from the score, whose share covers it.
   const double per_row = is_scaled(arithmetic) ? float_rounding_bits : 0x1p-23 * emission_gain_;

@@ -19,7 +19,7 @@ namespace stripehmm::detail {
 
 class Ladder {
  public:
-  explicit Ladder(const Chain& chain);
+  Ladder(const Chain& chain, std::size_t lanes);
 
   /// From the fastest to the safest.
   std::span<const simd::Arithmetic> rungs(Kernel kernel) const;
@@ -27,7 +27,8 @@ class Ladder {
   /// False where the kernel's own checks could not be trusted.
   bool applies(simd::Arithmetic arithmetic, std::size_t length) const;
 
-  /// Lane tables hold emissions as floats, even where the arithmetic has doubles.
+  /// With a sequence to a lane, one lane has all the nodes, and emissions are floats even where the
+  /// arithmetic has doubles.
   bool applies_in_lanes(simd::Arithmetic arithmetic, std::size_t length) const;
 
   /// False where a try does not apply, or would most likely be wasted.
@@ -44,6 +45,7 @@ class Ladder {
                      std::optional<double> expected_core = {}) const;
 
   const Model* model_;
+  std::size_t nodes_in_lane_;  // Of a striped row.
   bool sums_;
   double emission_gain_;  // The most bits that an emission can gain, and at least 1.
   double row_gain_;       // The same for a cell in one row, over all its routes.

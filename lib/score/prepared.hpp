@@ -24,7 +24,7 @@ class Direction {
   Direction(const Model& model, Algorithm algorithm, const simd::ScoreKernels& all_kernels)
       : chain(model, algorithm),
         folding(chain.sums ? fold(chain) : std::nullopt),
-        ladder(chain),
+        ladder(chain, all_kernels.lanes),
         kernels(all_kernels) {}
 
   /// Null if that kernel does not exist, or cannot be trusted with this model.

@@ -76,6 +76,34 @@ TEST_CASE("one strong hit is decoded in float, and equal copies by a safer kerne
   }
 }
 
+TEST_CASE("ever stronger pairs of copies pass from float to double to extended floats") {
+  Family family(330);
+  KernelCounts counts;
+  for (const Isa isa : supported_isas()) {
+    const PreparedProfile profile(family.profile, single_local, isa);
+    Workspace workspace;
+    for (std::size_t length = 10; length <= 330; length += 80) {
+      const Residues copy = Residues(family.consensus).first(length);
+      std::vector<Code> x(copy.begin(), copy.end());
+      x.insert(x.end(), copy.begin(), copy.end());
+      const auto counted = [&](Kernel kernel) {
+        return expected_counts(profile, x, workspace, {kernel}).match;
+      };
+      const auto cells = [&](Kernel kernel) {
+        return posteriors(profile, x, workspace, {kernel}).match;
+      };
+      CHECK(largest_gap(counted(Kernel::automatic).values(), counted(Kernel::reference).values()) <
+            1e-4);
+      CHECK(largest_gap(cells(Kernel::automatic).values(), cells(Kernel::reference).values()) <
+            1e-4);
+    }
+    counts = workspace.counts();
+  }
+  CHECK(counts.scaled_float > 0);
+  CHECK(counts.scaled_double > 0);
+  CHECK(counts.extended > 0);
+}
+
 TEST_CASE("a hit that both directions leave far behind is not lost") {
   Family family(250);
   const Residues whole = family.consensus, part = whole.first(150);

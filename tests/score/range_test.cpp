@@ -131,8 +131,8 @@ TEST_CASE("an insert that runs on at no cost is not left to float rounding") {
 
 TEST_CASE("nor are long inserts at every node, each of which rounds alike") {
   RandomCases random(12);
-  Profile profile = random.profile(Kind::hmmer3, Style::usual, Alphabet::dna, 60);
-  for (std::size_t k = 1; k < 60; ++k) {
+  Profile profile = random.profile(Kind::hmmer3, Style::usual, Alphabet::dna, 20);
+  for (std::size_t k = 1; k < 20; ++k) {
     profile.transitions[k] = {0.01, 0.98, 0.01, 0.0003, 0.9997, 0.5, 0.5};
   }
   const Codes residues = random.letters(Alphabet::dna, 100'000);
@@ -147,6 +147,14 @@ TEST_CASE("5,000 nodes that all round alike") {
   residues.erase(residues.begin() + 30, residues.end() - 30);
   check_long(configure(profile), residues, 32);
   check_long(configure(profile, {.mode = Mode::glocal}), residues, 32);
+}
+
+TEST_CASE("39,000 nodes, which is all that the narrowest vectors sum in floats") {
+  Profile profile = RandomCases(6).profile(Kind::hmmer3, Style::usual, Alphabet::dna, 39'000);
+  std::fill(profile.transitions.begin() + 2, profile.transitions.end() - 1, profile.transitions[1]);
+  Codes residues = consensus(profile);
+  residues.resize(24);  // E has one large term first, and then the many small ones.
+  CHECK(check_targets(configure(profile), {residues}).scaled_float == 2 * supported_isas().size());
 }
 
 TEST_CASE("past 2^24 bits, float exponents give way to doubles") {

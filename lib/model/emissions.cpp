@@ -1,55 +1,90 @@
 #include "model/emissions.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstdint>
+#include <limits>
 #include <vector>
 
 namespace stripehmm::detail {
 namespace {
 
-// Turns a state's probabilities by letter into odds by code.
+// Turns a state's probabilities by letter into odds by code. The stop's are left as they are.
 class OddsMaker {
  public:
   OddsMaker(Alphabet alphabet, std::span<const double> background, Ambiguity rule)
-      : background_(background), rule_(rule), scores_(background.size()) {
-    for (Code code = 0; code < stop_code(alphabet); ++code) {
-      Meaning& meaning = meanings_.emplace_back();
-      for (std::size_t a = 0; a < background.size(); ++a) {
-        if ((letters_of(alphabet, code) >> a & 1) == 0) continue;
-        meaning.letters.push_back(a);
-        meaning.background += background[a];
-      }
+      : background_(background),
+        rule_(rule),
+        scores_(background.size()),
+        meanings_(stop_code(alphabet)) {
+    for (std::size_t code = 0; code < meanings_.size(); ++code) {
+      Meaning& meaning = meanings_[code];
+      meaning.letters = letters_of(alphabet, static_cast<Code>(code));
+      const double total = sum(meaning, background);
+      meaning.emitted = total > 0;
+      meaning.averaged =
+          rule == Ambiguity::mean_score && meaning.emitted && !std::has_single_bit(meaning.letters);
+      if (meaning.emitted) meaning.unit = total;
     }
   }
 
-  double background(Code code) const { return meanings_[code].background; }
+  bool emitted(Code code) const { return meanings_[code].emitted; }
+  double unit(Code code) const { return meanings_[code].unit; }
 
-  // Leaves the stop's odds as they are.
   void fill(std::span<const double> probabilities, std::span<double> odds) {
-    for (std::size_t code = 0; code < meanings_.size(); ++code) {
+    const std::size_t K = scores_.size();
+    for (std::size_t a = 0; a < K; ++a) odds[a] = probabilities[a] / meanings_[a].unit;
+    if (rule_ == Ambiguity::mean_score) {
+      for (std::size_t a = 0; a < K; ++a) set_score(a, std::log(odds[a]));
+    }
+    for (std::size_t code = K; code < meanings_.size(); ++code) {
       const Meaning& meaning = meanings_[code];
-      const bool averaged =
-          rule_ == Ambiguity::mean_score && meaning.letters.size() > 1 && meaning.background > 0;
-      double sum = 0;
-      for (const std::size_t a : meaning.letters) sum += averaged ? scores_[a] : probabilities[a];
-      if (meaning.background > 0) sum /= meaning.background;
-      odds[code] = averaged ? std::exp(sum) : sum;
-      if (code < scores_.size() && rule_ == Ambiguity::mean_score) {
-        scores_[code] = background_[code] > 0 ? background_[code] * std::log(sum) : 0;
-      }
+      odds[code] = meaning.averaged ? std::exp(mean_score(meaning))
+                                    : sum(meaning, probabilities) / meaning.unit;
+    }
+  }
+
+  // The logs of what `fill` gives, with no log taken twice.
+  void fill_nats(std::span<const double> probabilities, std::span<float> nats) {
+    const std::size_t K = scores_.size();
+    for (std::size_t a = 0; a < K; ++a) {
+      const double score = std::log(probabilities[a] / meanings_[a].unit);
+      set_score(a, score);
+      nats[a] = static_cast<float>(score);
+    }
+    for (std::size_t code = K; code < meanings_.size(); ++code) {
+      const Meaning& meaning = meanings_[code];
+      nats[code] = static_cast<float>(meaning.averaged
+                                          ? mean_score(meaning)
+                                          : std::log(sum(meaning, probabilities) / meaning.unit));
     }
   }
 
  private:
   struct Meaning {
-    std::vector<std::size_t> letters;
-    double background = 0;
+    std::uint32_t letters = 0;  // A bit for each.
+    double unit = 1;            // Their background, unless that is 0.
+    bool emitted = false, averaged = false;
   };
+
+  static double sum(const Meaning& meaning, std::span<const double> by_letter) {
+    double total = 0;
+    for (std::uint32_t left = meaning.letters; left != 0; left &= left - 1) {
+      total += by_letter[std::countr_zero(left)];
+    }
+    return total;
+  }
+
+  void set_score(std::size_t a, double nats) {
+    scores_[a] = background_[a] > 0 ? background_[a] * nats : 0;
+  }
+  double mean_score(const Meaning& meaning) const { return sum(meaning, scores_) / meaning.unit; }
 
   std::span<const double> background_;
   Ambiguity rule_;
-  std::vector<Meaning> meanings_;
   std::vector<double> scores_;  // Each letter's score, times its background.
+  std::vector<Meaning> meanings_;
 };
 
 }  // namespace
@@ -62,8 +97,8 @@ void set_emissions(Model& model, const Grid<double>& match, const Grid<double>* 
   model.flank.assign(codes, 1);
   model.log_unit.assign(codes, 0);
   for (Code code = 0; code < stop_code(model.alphabet); ++code) {
-    if (maker.background(code) > 0) {
-      model.log_unit[code] = std::log(maker.background(code));
+    if (maker.emitted(code)) {
+      model.log_unit[code] = std::log(maker.unit(code));
     } else {
       model.flank[code] = 0;
     }
@@ -78,6 +113,14 @@ void set_emissions(Model& model, const Grid<double>& match, const Grid<double>* 
     std::copy(model.flank.begin(), model.flank.end(), model.insert[k].begin());
     if (insert) maker.fill((*insert)[k], model.insert[k]);
   }
+}
+
+Grid<float> match_nats(Alphabet alphabet, const Grid<double>& match,
+                       std::span<const double> background, Ambiguity rule) {
+  OddsMaker maker(alphabet, background, rule);
+  Grid<float> nats(match.rows(), code_count(alphabet), -std::numeric_limits<float>::infinity());
+  for (std::size_t k = 1; k < match.rows(); ++k) maker.fill_nats(match[k], nats[k]);
+  return nats;
 }
 
 }  // namespace stripehmm::detail

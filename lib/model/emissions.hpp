@@ -11,4 +11,8 @@ namespace stripehmm::detail {
 void set_emissions(Model& model, const Grid<double>& match, const Grid<double>* insert,
                    std::span<const double> background, Ambiguity rule);
 
+/// The logs of the `match` that `set_emissions` gives, in less time than that takes.
+Grid<float> match_nats(Alphabet alphabet, const Grid<double>& match,
+                       std::span<const double> background, Ambiguity rule);
+
 }  // namespace stripehmm::detail

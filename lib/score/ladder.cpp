@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "score/arithmetic.hpp"
 
@@ -36,8 +37,11 @@ double rounding_per_row(Arithmetic arithmetic) {
   return has_floats(arithmetic) ? 5 * float_rounding_bits : 0;
 }
 
+// std::reduce may regroup, so its comparisons need not wait for each other.
 double greatest(std::span<const double> values) {
-  return values.empty() ? 1 : *std::max_element(values.begin(), values.end());
+  if (values.empty()) return 1;
+  return std::reduce(values.begin(), values.end(), values.front(),
+                     [](double a, double b) { return std::max(a, b); });
 }
 
 // A run of deletions takes roundings and no residues. Real profiles expect runs of 6 at most, and

@@ -80,12 +80,8 @@ void KernelTables::build_striped(std::size_t V) {
   for (std::size_t k = 0; k < chain_.length(); ++k) {
     const std::size_t q = places.vector(k), z = places.lane(k);
     set_node(k, q, z);
-    const double factor = emission_factor(k + 1);
-    const auto odds = chain_.match(k + 1);
-    for (std::size_t code = 0; code < codes; ++code) {
-      match_.set(code * Q + q, z, odds[code], factor);
-      if (scored_inserts) insert_.set(code * Q + q, z, chain_.insert(k)[code]);
-    }
+    match_.set_each(q, Q, z, chain_.match(k + 1), emission_factor(k + 1));
+    if (scored_inserts) insert_.set_each(q, Q, z, chain_.insert(k));
     if (tables_.range.floor_is_insert && k > 0) no_insert_.put(q * V + z, 0);
   }
   set_scan(places);
@@ -140,11 +136,8 @@ void KernelTables::build_lanes(std::size_t block) {
   match_ = WeightArray(arithmetic_, tables_.steps / block * simd::lane_table_codes, block, true);
   for (std::size_t k = 0; k < chain_.length(); ++k) {
     set_node(k, k, 0);
-    const double factor = emission_factor(k + 1);
-    const auto odds = chain_.match(k + 1);
-    for (std::size_t code = 0; code < odds.size(); ++code) {
-      match_.set(k / block * simd::lane_table_codes + code, k % block, odds[code], factor);
-    }
+    match_.set_each(k / block * simd::lane_table_codes, 1, k % block, chain_.match(k + 1),
+                    emission_factor(k + 1));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
+#include <span>
 
 #include "score/arithmetic.hpp"
 #include "support/aligned.hpp"
@@ -44,6 +45,19 @@ class WeightArray {
     set_log2(vector, lane, std::log2(p));
   }
 
+  /// `set` for each of `odds`, in vectors that lie `stride` apart.
+  void set_each(std::size_t vector, std::size_t stride, std::size_t lane,
+                std::span<const double> odds, double factor = 1) {
+    if (!scaled() || !in_float_) {
+      for (std::size_t n = 0; n < odds.size(); ++n) set(vector + n * stride, lane, odds[n], factor);
+      return;
+    }
+    // The usual case, with its tests out of the loop.
+    for (std::size_t n = 0; n < odds.size(); ++n) {
+      if (odds[n] != 0) put_scaled<float>((vector + n * stride) * lanes_ + lane, odds[n] * factor);
+    }
+  }
+
   /// Sets any other weight.
   void set_log2(std::size_t vector, std::size_t lane, double log2) {
     if (log2 == -std::numeric_limits<double>::infinity()) return;
@@ -77,10 +91,14 @@ class WeightArray {
   }
 
   void put_scaled(std::size_t index, double p) {
-    const double least =
-        in_float_ ? std::numeric_limits<float>::min() : std::numeric_limits<double>::min();
+    in_float_ ? put_scaled<float>(index, p) : put_scaled<double>(index, p);
+  }
+
+  template <class Real>
+  void put_scaled(std::size_t index, double p) {
+    constexpr double least = std::numeric_limits<Real>::min();
     if (p >= least && p <= 1 / least) {
-      put(index, p);
+      static_cast<Real*>(memory_.data())[index] = static_cast<Real>(p);
     } else {
       faithful_ = false;
     }

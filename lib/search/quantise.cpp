@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "model/emissions.hpp"
 #include "simd/filter_kernels.hpp"
 
 namespace stripehmm::detail {
@@ -43,11 +44,9 @@ std::span<const double> background_of(const Profile& profile) {
   return bracket ? bracket->insert : standard_background(profile.alphabet);
 }
 
-LocalScores::LocalScores(const Profile& profile)
-    : model(configure(profile, filter_mode)), match(model.match.rows(), model.match.columns()) {
-  std::ranges::transform(model.match.values(), match.values().begin(), [](double odds) {
-    return odds > 0 ? nats_of(odds) : -std::numeric_limits<float>::infinity();
-  });
+LocalScores::LocalScores(const Profile& source) : profile(source) {
+  validate(profile);
+  match = match_nats(profile.alphabet, profile.match, background_of(profile), filter_ambiguity);
 }
 
 int ByteScale::move_cost(std::size_t target_length) {
@@ -71,24 +70,29 @@ ByteScores::ByteScores(const LocalScores& local)
     : match(local.match.rows(), local.match.columns()) {
   // 20 bits for one residue: only a background that all but lacks a letter gets there.
   constexpr int highest = 60;
-  const auto M = static_cast<double>(local.model.length());
+  const auto M = static_cast<double>(local.profile.length());
   scale.entry_cost = byte_cost(2 / (M * (M + 1)));
   std::ranges::transform(local.match.values(), match.values().begin(), [](float nats) {
     return quantise(nats, ByteScale::per_nat, -255, highest);
   });
-  scale.offset = std::max<int>(0, std::ranges::max(match.values()));
+  std::int16_t largest = 0;  // Unlike std::ranges::max, this loop becomes vector code.
+  for (const std::int16_t score : match.values()) largest = std::max(largest, score);
+  scale.offset = largest;
   const auto lowest = static_cast<std::int16_t>(scale.offset - 255);
   for (std::int16_t& score : match.values()) score = std::max(score, lowest);
 }
 
 WordScores::WordScores(const LocalScores& local)
     : nodes(local.match.rows()), match(local.match.rows(), local.match.columns()) {
+  // Only its transitions are read, so its emissions take the rule that needs no logs.
+  const Model model =
+      configure(local.profile, {.mode = filter_mode.mode, .ambiguity = Ambiguity::sum});
   const auto weight = [](double odds) { return word(nats_of(odds)); };
   std::ranges::transform(local.match.values(), match.values().begin(),
                          [](float nats) { return word(nats); });
   for (std::size_t k = 0; k < nodes.size(); ++k) {
-    const Transitions& t = local.model.transitions[k];
-    nodes[k] = {.entry = word(static_cast<float>(local.model.log_entry[k])),
+    const Transitions& t = model.transitions[k];
+    nodes[k] = {.entry = word(static_cast<float>(model.log_entry[k])),
                 .mm = weight(t.mm),
                 .im = weight(t.im),
                 .dm = weight(t.dm),

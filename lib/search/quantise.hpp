@@ -13,7 +13,8 @@
 namespace stripehmm::detail {
 
 /// The mode that the filters approximate.
-inline constexpr ModeOptions filter_mode{.mode = Mode::local, .ambiguity = Ambiguity::mean_score};
+inline constexpr Ambiguity filter_ambiguity = Ambiguity::mean_score;
+inline constexpr ModeOptions filter_mode{.mode = Mode::local, .ambiguity = filter_ambiguity};
 
 /// What the filters take away, in nats, for leaving the flanks' loops free.
 inline constexpr double free_loops_nats = 3;
@@ -23,9 +24,10 @@ std::span<const double> background_of(const Profile& profile);
 
 /// What both integer filters are made from.
 struct LocalScores {
-  explicit LocalScores(const Profile& profile);
+  /// `source` must outlive it. Throws Error if that is invalid.
+  explicit LocalScores(const Profile& source);
 
-  Model model;
+  const Profile& profile;
   Grid<float> match;  ///< [0..M][code], in nats.
 };
 

@@ -11,6 +11,9 @@ from ._tiles import run_tiles
 if TYPE_CHECKING:
     from distributed import Client
 
+# A smaller library is read whole in less time than it takes to hold its pressed files against it.
+LEAST_PRESSED_BYTES = 128 << 10
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SearchResult:
@@ -48,11 +51,17 @@ def search(
     return SearchResult(**_core.finish(list(shards.values())))
 
 
+def _has_useful_pressed_files(path: Path | None) -> bool:
+    if path is None or not Path(f"{path}.h3m").exists():
+        return False
+    return not path.is_file() or path.stat().st_size >= LEAST_PRESSED_BYTES
+
+
 def scan(profiles: ProfilesLike, sequences: SequencesLike, **options: Unpack[SearchOptions]) -> SearchResult:
     """Finds each sequence's hits among the profiles, as hmmscan does. It uses the files of hmmpress, if any."""
     reading, rest = split_reading(with_threads(with_prepared_options(profiles, options)))
     source = profile_source(profiles)
-    if isinstance(source, _core.Source) and source.path and Path(f"{source.path}.h3m").exists():
+    if isinstance(source, _core.Source) and _has_useful_pressed_files(source.path):
         alphabet = _core.first_alphabet(source)
         part = one_part(sequences, reading, alphabet)
         return SearchResult(**part.run_here(lambda opened: _core.scan_file(source, alphabet, opened, rest)))

@@ -89,6 +89,22 @@ TEST_CASE("the Viterbi filter is the best path, but for its rounding and its fre
   }
 }
 
+TEST_CASE("the filters give every code the model's score") {
+  FilterWorkspace workspace;
+  for (const Alphabet alphabet : {Alphabet::amino, Alphabet::dna}) {
+    const Profile profile = Families(7).family(1, alphabet);
+    const Model model = configure(profile, {.mode = Mode::local});
+    const Filters filters(profile);
+    const auto routes = [&](Code x) {
+      return filters.viterbi_nats({&x, 1}, workspace) - std::log(model.match[1][x]);
+    };
+    // Each of the two is rounded by half a unit, which is a 500th of a bit.
+    for (Code x = 1; x < stop_code(alphabet); ++x) {
+      CHECK(std::abs(routes(x) - routes(0)) <= std::numbers::ln2 / 500);
+    }
+  }
+}
+
 TEST_CASE("SSV keeps packed profiles apart, and follows a segment from strip to strip") {
   Families random(5);
   std::vector<Profile> profiles;

@@ -70,7 +70,7 @@ using Database = std::variant<SequenceFile, std::span<const Sequence>>;
 
 /// Profiles that are prepared once for many calls, which then give the same results sooner. It
 /// never changes, its copies share their tables, and threads may share it. It keeps every table
-/// that a call has needed: up to about 2 kB a node, for a profile that has had a hit.
+/// that a call has needed: up to about 3 kB a node, for a profile that has had a hit.
 class STRIPEHMM_API PreparedLibrary {
  public:
   /// The tables depend on `options.mode`, `options.filters.msv` and `options.isa`, so a call with

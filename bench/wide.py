@@ -1,4 +1,4 @@
-"""Every command and C++ call on inputs of five sizes, beside HMMER where it does the same job."""
+"""Every command and C++ call on inputs of six sizes, beside HMMER where it does the same job."""
 
 import subprocess
 from collections import defaultdict
@@ -40,7 +40,8 @@ def jobs(program: Path, given: Input, alphabet: str) -> Iterator[tuple[str, Comm
         yield f"decode --table {table}", ours(f"decode --hits single --table {table}", profile, family), None
     yield "counts", ours("counts", profile, family), None
     letters = "amino" if alphabet == "protein" else "dna"
-    yield "train", ours(f"train --alphabet {letters} -o", trained, family), ["sh", "-c", MAFFT, family, letters]
+    if given.size.stretch < 100:  # There, the first model has 24,000 nodes, and both sides take minutes.
+        yield "train", ours(f"train --alphabet {letters} -o", trained, family), ["sh", "-c", MAFFT, family, letters]
     for schedule in ("joint", "conditional"):
         command = ours(f"train --iterations 3 --schedule {schedule} --start", profile, "-o", trained, family)
         yield f"train --start, {schedule}", command, None
@@ -83,10 +84,10 @@ def show_tables(kind: str, program: Path, work: Workloads, only: str) -> None:
     """`kind` is "commands" or "calls". A cell has our milliseconds, and the peer's time over ours."""
     for alphabet in ("protein", "DNA"):
         corpus = Corpus(work, alphabet)
-        rows: dict[str, list[str]] = defaultdict(list)
+        rows: dict[str, dict[str, str]] = defaultdict(dict)
         for size in SIZES:
             timer = time_commands if kind == "commands" else time_calls
             for name, ours, peer in timer(program, corpus.input(size), alphabet, only):
-                rows[name].append(cell(ours, peer))
-        body = [[f"`{name}`", *cells] for name, cells in rows.items()]
+                rows[name][size.name] = cell(ours, peer)
+        body = [[f"`{name}`", *(cells.get(size.name, "") for size in SIZES)] for name, cells in rows.items()]
         show(f"{kind}, {alphabet}", [["Job", *(size.name for size in SIZES)], *body])

@@ -1,4 +1,4 @@
-"""Inputs of five sizes, protein and DNA, from profiles that nothing was tuned on."""
+"""Inputs of six sizes, protein and DNA, from profiles that nothing was tuned on."""
 
 import random
 from dataclasses import dataclass
@@ -30,6 +30,7 @@ SIZES = (
 
 @dataclass(frozen=True)
 class Input:
+    size: Size
     profile: Path
     library: Path  # Pressed.
     family: Path  # Members of the profile's family, between flanks of real sequence.
@@ -77,4 +78,4 @@ class Corpus:
         family = [real(flank) + residues_of(core) + real(flank) for core in cores]
         database = family + [real() for _ in range(size.unrelated)]
         generator.shuffle(database)
-        return Input(profile, library, fasta("family", family), fasta("database", database))
+        return Input(size, profile, library, fasta("family", family), fasta("database", database))

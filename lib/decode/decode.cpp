@@ -12,6 +12,7 @@
 #include "stripehmm/counts.hpp"
 #include "stripehmm/error.hpp"
 #include "stripehmm/path.hpp"
+#include "support/huge_pages.hpp"
 
 namespace stripehmm {
 namespace {
@@ -97,7 +98,10 @@ HitPosteriors visit_posteriors(const PreparedProfile& profile, Residues residues
 Posteriors posteriors(const PreparedProfile& profile, Residues residues, Workspace& workspace,
                       const DecodeOptions& options) {
   const Model& model = profile.model();
-  Grid<float> match(model.scored_part(residues).size() + 1, model.length() + 1), insert = match;
+  const std::size_t rows = detail::checked_part(model, residues).size() + 1,
+                    columns = model.length() + 1;
+  auto match = detail::large_grid<float>(rows, columns),
+       insert = detail::large_grid<float>(rows, columns);
   const auto keep = [&](std::size_t i, std::span<const float> m, std::span<const float> ins) {
     std::ranges::copy(m, match[i].begin());
     std::ranges::copy(ins, insert[i].begin());

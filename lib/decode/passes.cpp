@@ -15,6 +15,9 @@ namespace {
 /// A block of this size stays in a core's own cache between its two uses.
 constexpr std::size_t cached_bytes = std::size_t{256} << 10;
 
+/// Half of what the check allows a posterior.
+constexpr double most_drift_bits = 1e-4;
+
 std::size_t whole_lines(std::size_t bytes) { return (bytes + 63) / 64 * 64; }
 
 }  // namespace
@@ -141,6 +144,11 @@ bool Decoder::take_score() {
 
 bool Decoder::trusted() const {
   if (!(pair.doubt < 0x1p-24)) return false;
+  if (!has_core_ || !detail::has_floats(job_.arithmetic)) return true;
+  // A posterior has Forward's roundings up to its row and Backward's from there, less all of
+  // Backward's. On repeats these add up, and the two totals show by how much.
+  const auto total = job_.kernels().log2_odds;
+  if (!(std::abs(total(pair.forward) - total(pair.backward)) < most_drift_bits)) return false;
   if (backward.core_log_odds()) return true;
   double expected_core = 0;
   for (const ResiduePosterior& p : std::span(result.residues).subspan(1))

@@ -7,6 +7,7 @@
 #include "score/prepared.hpp"
 #include "stripehmm/reference.hpp"
 #include "stripehmm/score.hpp"
+#include "support/huge_pages.hpp"
 
 namespace stripehmm {
 namespace {
@@ -79,7 +80,11 @@ Matrix matrix(const PreparedProfile& profile, Residues residues, Algorithm algor
   auto* cells =
       static_cast<double*>(workspace.scratch().cells.reserve(simd::cell_parts * part_bytes));
 
-  Matrix kept(scored.size(), model.length());
+  Matrix kept;
+  for (Grid<double>* state : {&kept.match, &kept.insert, &kept.deletion}) {
+    *state = detail::large_grid(scored.size() + 1, model.length() + 1, nats(simd::log_zero));
+  }
+  kept.special.resize(scored.size() + 1);
   Unstriper unstriper{kept,
                       cells,
                       places,

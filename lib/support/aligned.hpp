@@ -1,12 +1,12 @@
 // Memory that vector kernels can load from.
 #pragma once
 
-#include <sys/mman.h>
-
 #include <cstddef>
 #include <memory>
 #include <new>
 #include <vector>
+
+#include "support/huge_pages.hpp"
 
 namespace stripehmm::detail {
 
@@ -40,7 +40,7 @@ class AlignedBuffer {
       capacity_ = 0;
       lines_ = std::make_unique_for_overwrite<Line[]>(lines);
       capacity_ = lines;
-      ask_for_huge_pages();
+      ask_for_huge_pages(lines_.get(), lines * sizeof(Line));
     }
     return lines_.get();
   }
@@ -51,16 +51,6 @@ class AlignedBuffer {
   struct alignas(64) Line {
     std::byte bytes[64];
   };
-
-  /// Faulting in a large matrix 4 kB at a time takes as long as filling it.
-  void ask_for_huge_pages() {
-#ifdef MADV_HUGEPAGE
-    constexpr std::size_t page = std::size_t{2} << 20;
-    void* first = lines_.get();
-    std::size_t bytes = capacity_ * sizeof(Line);
-    if (std::align(page, page, first, bytes)) ::madvise(first, bytes / page * page, MADV_HUGEPAGE);
-#endif
-  }
 
   std::unique_ptr<Line[]> lines_;
   std::size_t capacity_ = 0;

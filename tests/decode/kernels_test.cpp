@@ -62,6 +62,20 @@ TEST_CASE("the decoding kernels pass the check on its hard cases") {
   expect_passed(report);
 }
 
+TEST_CASE("roundings that add up along a repeat do not reach the posteriors") {
+  CheckReport report;
+  for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+    detail::RandomCases random(seed);
+    CheckCase test{
+        random.profile(detail::Kind::bracket, detail::Style::extreme, Alphabet::amino, 3)};
+    const std::vector<Code> unit = random.sequences(test.profile).back().residues;
+    std::vector<Code>& repeat = test.sequences.emplace_back().residues;
+    for (int copy = 0; copy < 60; ++copy) repeat.insert(repeat.end(), unit.begin(), unit.end());
+    detail::check_decoding(test, report);
+  }
+  expect_passed(report);
+}
+
 TEST_CASE("one strong hit is decoded in float, and equal copies by a safer kernel") {
   Family family(250);
   const PreparedProfile profile(family.profile, single_local);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace stripehmm {
@@ -13,6 +14,14 @@ class Grid {
   Grid() = default;
   Grid(std::size_t rows, std::size_t columns, const T& fill = T{})
       : rows_(rows), columns_(columns), values_(rows * columns, fill) {}
+
+  /// `values` must be whole rows, of at least one column.
+  static Grid from_values(std::size_t columns, std::vector<T> values) {
+    Grid grid(0, columns);
+    grid.rows_ = values.size() / columns;
+    grid.values_ = std::move(values);
+    return grid;
+  }
 
   std::size_t rows() const { return rows_; }
   std::size_t columns() const { return columns_; }

@@ -13,6 +13,7 @@
 #include "stripehmm/error.hpp"
 #include "stripehmm/path.hpp"
 #include "support/huge_pages.hpp"
+#include "support/memory_limit.hpp"
 
 namespace stripehmm {
 namespace {
@@ -53,7 +54,10 @@ auto climb(const PreparedProfile& profile, Residues residues, Workspace& workspa
            Attempt attempt) -> std::invoke_result_t<ByReference, const Target&> {
   const Tables& tables = tables_of(profile);
   const Target target = make_target(tables, residues, options);
-  if (options.kernel == Kernel::reference || target.length() == 0) return by_reference(target);
+  if (options.kernel == Kernel::reference || target.length() == 0) {
+    detail::require_memory(target.length(), 3 * sizeof(double) * target.model.length());
+    return by_reference(target);
+  }
 
   detail::Scratch& scratch = workspace.scratch();
   for (const Arithmetic arithmetic : options.kernel == Kernel::log ? rungs.log : rungs.automatic) {
@@ -61,6 +65,7 @@ auto climb(const PreparedProfile& profile, Residues residues, Workspace& workspa
     if (!job.can_run(arithmetic == Arithmetic::best ? Algorithm::viterbi : Algorithm::forward)) {
       continue;
     }
+    detail::require_memory(target.length(), 2 * job.kernels().record_bytes + sizeof(ResiduePosterior));
     if (auto result = attempt(job)) {
       ++scratch.count_of(arithmetic);
       return std::move(*result);
@@ -100,6 +105,7 @@ Posteriors posteriors(const PreparedProfile& profile, Residues residues, Workspa
   const Model& model = profile.model();
   const std::size_t rows = detail::checked_part(model, residues).size() + 1,
                     columns = model.length() + 1;
+  detail::require_memory(rows - 1, 2 * sizeof(float) * columns);
   auto match = detail::large_grid<float>(rows, columns),
        insert = detail::large_grid<float>(rows, columns);
   const auto keep = [&](std::size_t i, std::span<const float> m, std::span<const float> ins) {

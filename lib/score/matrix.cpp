@@ -8,6 +8,7 @@
 #include "stripehmm/reference.hpp"
 #include "stripehmm/score.hpp"
 #include "support/huge_pages.hpp"
+#include "support/memory_limit.hpp"
 
 namespace stripehmm {
 namespace {
@@ -66,9 +67,11 @@ struct Unstriper {
 Matrix matrix(const PreparedProfile& profile, Residues residues, Algorithm algorithm,
               Workspace& workspace, std::optional<std::size_t> target_length, Kernel kernel) {
   const Model& model = profile.model();
-  if (kernel == Kernel::reference)
-    return reference::matrix(model, residues, algorithm, target_length);
   const Residues scored = detail::checked_part(model, residues);
+  detail::require_memory(scored.size(), 3 * sizeof(double) * model.length());
+  if (kernel == Kernel::reference) {
+    return reference::matrix(model, residues, algorithm, target_length);
+  }
   const std::size_t whole = target_length.value_or(scored.size());
   const detail::Direction& direction = profile.tables().direction(algorithm);
   const simd::Arithmetic arithmetic = direction.ladder.rungs(kernel).back();

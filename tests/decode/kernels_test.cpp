@@ -202,6 +202,16 @@ TEST_CASE("a long target is decoded in floats only if few of its residues lie in
   CHECK(fallbacks({.mode = Mode::global}) == 1);
 }
 
+TEST_CASE("tables that no machine could hold are refused before they are filled") {
+  Family family(100'000);
+  const PreparedProfile profile(family.profile);
+  const std::vector<Code> x(100'000'000);
+  Workspace workspace;
+  check_refuses([&] { posteriors(profile, x, workspace); }, {"100000000 residues", "80001 GB"});
+  check_refuses([&] { matrix(profile, x, Algorithm::forward, workspace); }, {"240000 GB"});
+  check_refuses([&] { viterbi_path(profile, x, workspace, {Kernel::reference}); }, {"GB"});
+}
+
 TEST_CASE("a batch's counts are the weighted sum of its sequences', whichever kernel takes each") {
   Family family(150);
   const std::vector<std::vector<Code>> all{

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(stripehmm VERSION 0.1.0 DESCRIPTION "Profile HMM scoring on vector kernels" LANGUAGES CXX)
+project(stripehmm VERSION 0.2.0 DESCRIPTION "Profile HMM scoring on vector kernels" LANGUAGES CXX)
 
 option(STRIPEHMM_BUILD_CLI "Build the stripehmm command" ${PROJECT_IS_TOP_LEVEL})
 option(STRIPEHMM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

@@ -9,7 +9,8 @@ install(DIRECTORY lib/include/stripehmm TYPE INCLUDE)
 install(EXPORT stripehmm-targets NAMESPACE stripehmm:: DESTINATION ${config_folder})
 
 configure_file(cmake/stripehmm-config.cmake.in stripehmm-config.cmake @ONLY)
-write_basic_package_version_file(stripehmm-config-version.cmake COMPATIBILITY SameMinorVersion)
+# Source that builds with one minor version builds with the next. Binaries do not: see SOVERSION.
+write_basic_package_version_file(stripehmm-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES
   ${PROJECT_BINARY_DIR}/stripehmm-config.cmake
   ${PROJECT_BINARY_DIR}/stripehmm-config-version.cmake

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -36,10 +37,11 @@ struct Chunk {
 };
 
 /// Calls `consume(work(chunk, workspace))` for each chunk. One ends where its residues, and one
-/// more for each record, reach `chunk_size`.
+/// more for each record, reach `chunk_size`, or at `most_records`.
 template <class Work, class Consume>
 void for_each_chunk(const PreparedProfile& profile, SequenceReader& reader, std::size_t chunk_size,
-                    const DecodeJob& job, Work work, Consume consume) {
+                    const DecodeJob& job, Work work, Consume consume,
+                    std::size_t most_records = SIZE_MAX) {
   if (letter_count(reader.alphabet()) != letter_count(profile.model().alphabet)) {
     throw Error("the sequences are not read in the alphabet of the profile");
   }
@@ -52,7 +54,8 @@ void for_each_chunk(const PreparedProfile& profile, SequenceReader& reader, std:
               .earlier_records = last.earlier_records + last.end};
     }
     last.begin = last.end;
-    for (std::size_t size = 0; size < chunk_size && last.end < last.batch->size(); ++last.end) {
+    const std::size_t stop = last.begin + std::min(most_records, last.batch->size() - last.begin);
+    for (std::size_t size = 0; size < chunk_size && last.end < stop; ++last.end) {
       size += last.batch->residues[last.end].size() + 1;
     }
     return last;

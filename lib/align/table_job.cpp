@@ -152,6 +152,9 @@ struct Tables {
   }
 };
 
+/// Enough to fill the lanes of a sweep. Each has a row for every node, however short it is.
+constexpr std::size_t sweep_records = 32;
+
 /// One sweep takes all of a chunk, since it has a sequence in each lane.
 std::string coefficient_rows(const PreparedProfile& profile, align::Chunk& chunk,
                              const SweepOptions& options) {
@@ -214,7 +217,8 @@ void decode_sequences(const PreparedProfile& profile, SequenceReader& sequences,
     return text;
   };
   sink(header(options.table, profile.model().alphabet));
-  align::for_each_chunk(profile, sequences, chunk_size, job, tabulate, sink);
+  align::for_each_chunk(profile, sequences, chunk_size, job, tabulate, sink,
+                        by_sweep ? sweep_records : SIZE_MAX);
 }
 
 }  // namespace stripehmm

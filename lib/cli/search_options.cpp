@@ -84,7 +84,7 @@ void SearchArguments::add_others(std::string_view format_option) {
   add_threads(arguments_, options.threads);
   arguments_.on_option(
       "--cpu", "N", "The same as --threads; 0 is 1", [this](const std::string& text) {
-        options.threads = std::max<std::size_t>(parse_number<std::size_t>(text, 0, max_threads), 1);
+        options.threads = std::clamp<std::size_t>(parse_number<std::size_t>(text), 1, max_threads);
       });
   add_isa(arguments_, options.isa);
   arguments_.on_option(

@@ -65,7 +65,8 @@ auto climb(const PreparedProfile& profile, Residues residues, Workspace& workspa
     if (!job.can_run(arithmetic == Arithmetic::best ? Algorithm::viterbi : Algorithm::forward)) {
       continue;
     }
-    detail::require_memory(target.length(), 2 * job.kernels().record_bytes + sizeof(ResiduePosterior));
+    detail::require_memory(target.length(),
+                           2 * job.kernels().record_bytes + sizeof(ResiduePosterior));
     if (auto result = attempt(job)) {
       ++scratch.count_of(arithmetic);
       return std::move(*result);

@@ -18,11 +18,15 @@ using detail::Tile;
 
 // A sum over the sequences, so those of a file's parts add up to the file's.
 std::uint64_t digest_of(const SequenceBatch& batch) {
+  // Given a null pointer, which an empty text may have, zlib starts again.
+  const auto add = [](uLong crc, std::string_view text) {
+    return text.empty() ? crc
+                        : crc32_z(crc, reinterpret_cast<const Bytef*>(text.data()), text.size());
+  };
   std::uint64_t sum = 0;
   for (std::size_t n = 0; n < batch.size(); ++n) {
-    const std::string_view name = batch.names[n];
     const uLong unnamed = crc32_z(0, batch.residues[n].data(), batch.residues[n].size());
-    const uLong named = crc32_z(unnamed, reinterpret_cast<const Bytef*>(name.data()), name.size());
+    const uLong named = add(add(unnamed, batch.names[n]), batch.descriptions[n]);
     sum += std::uint64_t{named} << 32 | unnamed;
   }
   return sum;

@@ -60,7 +60,7 @@ TEST_CASE("search refuses, by name, options that it lacks or that exclude each o
   refuses("--shard s --tblout t", {"--shard", "merge"});
   refuses("--part 3/2", {"--part", "from 1 to 2"});
   refuses("--part 1/99999999999", {"--part", "10000000"});
-  refuses("--cpu 99999", {"--cpu", "1024"});
+  refuses("--threads 99999", {"--threads", "1024"});
   terminal.refuses("stripehmm scan -A x a.hmm b.fa", {"-A"}, 2);
   terminal.refuses("stripehmm merge $SAMPLES/hmmer3/tiny.hmm", {"tiny.hmm", "not a shard"});
 }
@@ -162,6 +162,8 @@ TEST_CASE("no sequences are merged twice, however they were cut") {
   for (const std::string shards : {"a b", "ab none none2", "a1 a2 b1 b2", "t1 t2 t3 b"}) {
     CHECK(terminal.output("stripehmm merge --tsv - " + shards) == whole);
   }
+  terminal.output("sed '/^>/s/$/ sample 2/' a.fa | stripehmm search --shard d tiny.hmm -");
+  check_mentions(terminal.output("stripehmm merge a d | grep ^Target"), {" 100 "});
   for (const std::string shards : {"a again", "ab again", "a1 a2 c1 c2", "a a1 a2", "a? t?"}) {
     terminal.refuses("stripehmm merge -o r " + shards, {"the shards repeat"});
   }

@@ -51,3 +51,10 @@ def test_a_prepared_library_refuses_options_that_do_not_fit() -> None:
 
 def test_other_calls_take_the_profiles_of_a_prepared_library() -> None:
     assert_same(sh.score(sh.PreparedLibrary(FAMILY), PROTEINS), sh.score(FAMILY, PROTEINS))
+
+
+def test_no_call_drops_the_mode_of_a_prepared_library() -> None:
+    library = sh.PreparedLibrary(FAMILY, mode="glocal")
+    for call, profiles in ((sh.score, library), (sh.align, library), (sh.search, [library])):
+        with pytest.raises(TypeError, match=r"only scan and search .* 'mode'"):
+            call(profiles, PROTEINS)

@@ -1,9 +1,10 @@
 // Posterior decoding, and the options that every call built on Forward and Backward shares.
 //
 // These calls take O(M L) time. Threads may share the profile, each with its own workspace. They
-// throw Error at a code outside the model's alphabet, and if the machine has too little memory. Residues are numbered i = 1..L, where L is
-// the length of `Model::scored_part`. An impossible sequence has a `log_odds` of -inf and
-// posteriors of zero. `Model::to_score` turns log odds into bits.
+// throw Error at a code outside the model's alphabet, and if the machine has too little memory.
+// Residues are numbered i = 1..L, where L is the length of `Model::scored_part`. An impossible
+// sequence has a `log_odds` of -inf and posteriors of zero. `Model::to_score` turns log odds into
+// bits.
 #pragma once
 
 #include <cstddef>

@@ -88,7 +88,8 @@ STRIPEHMM_API void score_batch(const PreparedProfile& profile, std::span<const R
                                const ScoreOptions& options = {});
 
 /// Keeps every row of a striped kernel, as logs, in O(M L) memory. `target_length` sets the length
-/// model, for a part of a longer target. Throws Error as `score` does, and if the rows would not fit the machine.
+/// model, for a part of a longer target. Throws Error as `score` does, and if the rows would not
+/// fit the machine.
 STRIPEHMM_API Matrix matrix(const PreparedProfile& profile, Residues residues, Algorithm algorithm,
                             Workspace& workspace, std::optional<std::size_t> target_length = {},
                             Kernel kernel = Kernel::automatic);

@@ -119,7 +119,7 @@ inline constexpr std::uint64_t max_file_parts = 10'000'000;
 /// The `index`th, from 1, of the `count` parts of a file, which its size stands for.
 struct FilePart {
   std::uint64_t file_bytes = 0, count = 1, index = 1;
-  std::uint64_t digest = 0;  ///< Of its sequences' names and residues; 0 if unknown or empty.
+  std::uint64_t digest = 0;  ///< Of its records' headers and residues; 0 if unknown or empty.
 
   bool operator==(const FilePart&) const = default;
 };

@@ -39,16 +39,23 @@ class PreparedLibrary:
         self._library, self._options = prepare(state[0], with_threads(state[1])), state[1]
 
 
-def with_prepared_options(profiles: Any, options: Mapping[str, Any]) -> Mapping[str, Any]:
+def unwrap_prepared(profiles: Any, options: Mapping[str, Any]) -> tuple[Any, Mapping[str, Any]]:
     """A PreparedLibrary's options stand in for those that are absent or None."""
     if not isinstance(profiles, PreparedLibrary):
-        return options
-    return {**options, **{name: value for name, value in profiles._options.items() if options.get(name) is None}}
+        return profiles, options
+    own = {name: value for name, value in profiles._options.items() if options.get(name) is None}
+    return profiles._library, {**options, **own}
 
 
 def profile_source(profiles: Any) -> Source | Library:
     """A file is not read yet, so that workers can do that."""
+    if isinstance(profiles, Library):
+        return profiles
     if isinstance(profiles, PreparedLibrary):
+        if profiles._options:
+            raise TypeError(
+                f"only scan and search take a PreparedLibrary with options, here {min(profiles._options)!r}"
+            )
         return profiles._library
     if isinstance(profiles, Profile):
         return Library([profiles])

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from . import _core
 from ._options import SearchOptions, Table, split_reading, with_threads
-from ._profiles import ProfilesLike, load, profile_source, with_prepared_options
+from ._profiles import ProfilesLike, load, profile_source, unwrap_prepared
 from ._sequences import SequencesLike, one_part
 from ._tiles import run_tiles
 
@@ -45,7 +45,8 @@ def search(
 ) -> SearchResult:
     """Finds each profile's hits among the sequences, as hmmsearch does."""
     shards: dict[int, _core.Shard] = {}
-    for share, shard in run_tiles(_search_tile, profiles, sequences, with_prepared_options(profiles, options), client):
+    profiles, given = unwrap_prepared(profiles, options)
+    for share, shard in run_tiles(_search_tile, profiles, sequences, given, client):
         if shards.setdefault(share, shard) is not shard:
             shards[share].merge(shard)
     return SearchResult(**_core.finish(list(shards.values())))
@@ -59,7 +60,8 @@ def _has_useful_pressed_files(path: Path | None) -> bool:
 
 def scan(profiles: ProfilesLike, sequences: SequencesLike, **options: Unpack[SearchOptions]) -> SearchResult:
     """Finds each sequence's hits among the profiles, as hmmscan does. It uses the files of hmmpress, if any."""
-    reading, rest = split_reading(with_threads(with_prepared_options(profiles, options)))
+    profiles, given = unwrap_prepared(profiles, options)
+    reading, rest = split_reading(with_threads(given))
     source = profile_source(profiles)
     if isinstance(source, _core.Source) and _has_useful_pressed_files(source.path):
         alphabet = _core.first_alphabet(source)

@@ -60,8 +60,7 @@ void for_each_chunk(const PreparedProfile& profile, SequenceReader& reader, std:
     }
     return last;
   };
-  const std::size_t threads = std::max<std::size_t>(job.threads, 1);
-  detail::require_threads(threads);
+  const std::size_t threads = detail::at_least_one_thread(job.threads);
   std::vector<Workspace> workspaces(threads);
   detail::run_in_order(
       threads, produce,

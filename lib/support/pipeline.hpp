@@ -25,6 +25,13 @@ inline void require_threads(std::size_t threads) {
   throw Error("the number of threads must be from 1 to " + std::to_string(max_threads));
 }
 
+/// For a job whose callers may give 0 for one thread. Throws Error past `max_threads`.
+inline std::size_t at_least_one_thread(std::size_t threads) {
+  if (threads == 0) return 1;
+  require_threads(threads);
+  return threads;
+}
+
 struct NeverSmall {
   bool operator()(const auto& /*job*/) const { return false; }
 };

@@ -23,9 +23,7 @@ inline std::vector<Residues> residues_of(std::span<const Sequence> sequences) {
 
 /// One for each thread. Throws Error past `max_threads`.
 inline std::vector<Workspace> workspaces_for(std::size_t threads) {
-  threads = std::max<std::size_t>(threads, 1);
-  detail::require_threads(threads);
-  return std::vector<Workspace>(threads);
+  return std::vector<Workspace>(detail::at_least_one_thread(threads));
 }
 
 /// Runs `consume(work(block, worker))` on consecutive blocks of about `residues` residues, in

@@ -202,8 +202,7 @@ void emit_fasta(const Emitter& emitter, std::string_view name, std::uint64_t cou
   if (count > max_emitted_count) {
     throw Error(fmt::format("the number of sequences must be at most {}", max_emitted_count));
   }
-  threads = std::max<std::size_t>(threads, 1);
-  detail::require_threads(threads);
+  threads = detail::at_least_one_thread(threads);
   // Long sequences take smaller jobs, and then fewer threads, so that little text is held.
   constexpr std::size_t job_residues = 1 << 16, line_width = 60;
   const std::size_t size = static_cast<std::size_t>(emitter.mean_length()) + line_width;
